@@ -1,0 +1,1 @@
+"""Bidloom turns an opportunity into a cited proposal from a firm's past bids."""

@@ -1,0 +1,1 @@
+"""The publication gate and the disclosure rules: pure functions."""

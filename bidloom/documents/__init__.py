@@ -1,0 +1,1 @@
+"""Files to blocks of text, each with its place."""

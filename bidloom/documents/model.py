@@ -1,0 +1,48 @@
+"""What reading a file yields."""
+
+from typing import Literal, NamedTuple
+
+from bidloom.record import Record
+
+
+class Upload(NamedTuple):
+    """A file as it was handed in. `name` may hold folders, separated by `/`."""
+
+    name: str
+    data: bytes
+
+
+class Place(Record):
+    file: str
+    page: int | None = None
+    section: str | None = None
+    sheet: str | None = None
+    cell: str | None = None
+
+    def __str__(self) -> str:
+        if self.sheet:
+            return f"{self.file}, {self.sheet}!{self.cell}"
+        page = self.page and f"p. {self.page}"
+        return ", ".join(part for part in (self.file, page or self.section or self.cell) if part)
+
+
+class Cell(Record):
+    text: str
+    column: str = ""  # the heading of its column, where the table has one
+    address: str | None = None  # "C12", in a sheet
+
+
+class Block(Record):
+    kind: Literal["heading", "paragraph", "item", "row"]
+    text: str  # without markup or its number; for a row, the cells joined by " | "
+    place: Place
+    level: int = 0  # depth of a heading or list item, from 1
+    number: str | None = None  # "3.2.1", "(a)"
+    cells: tuple[Cell, ...] = ()
+    header: bool = False  # a row of column headings
+
+
+class Document(Record):
+    name: str
+    blocks: list[Block]
+    notes: list[str] = []  # what the reader should know, such as pages read by OCR

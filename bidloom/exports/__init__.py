@@ -1,0 +1,1 @@
+"""A proposal as the files that a bid team sends and keeps."""

@@ -1,0 +1,69 @@
+"""What shredding an opportunity yields."""
+
+from datetime import date
+from typing import Literal
+
+from bidloom.documents.model import Place
+from bidloom.record import Record
+
+type Strength = Literal["must", "should", "may"]
+type Kind = Literal["question", "work", "instruction", "criterion", "term"]
+
+
+class Requirement(Record):
+    id: str  # derived from the words, so it survives renumbering and reordering
+    number: str | None = None  # the buyer's own
+    text: str  # verbatim
+    context: str = ""  # the headings above it and its lead-in, joined by " > "
+    lead_in: str = ""  # the words that a list item completes
+    place: Place
+    strength: Strength = "must"
+    kind: Kind = "work"
+
+    @property
+    def needs_evidence(self) -> bool:
+        """Submission instructions and contract terms go on a checklist for people instead."""
+        return self.kind not in ("instruction", "term")
+
+
+class Facts(Record):
+    title: str | None = None
+    issuer: str | None = None
+    due_date: date | None = None
+    questions_due: date | None = None
+    page_limit: int | None = None
+    places: dict[str, Place] = {}  # where each known fact stands, by field name
+
+
+class Excerpt(Record):
+    text: str  # verbatim
+    place: Place
+
+
+class Shred(Record):
+    facts: Facts = Facts()
+    requirements: list[Requirement] = []
+    outline: list[Excerpt] = []  # the section titles that the buyer prescribes, in order
+    background: list[Excerpt] = []  # a few sentences on the buyer's situation and goal
+    language: str = "en"
+    notes: list[str] = []
+
+
+class Reworded(Record):
+    before: Requirement
+    after: Requirement
+
+
+class MovedFact(Record):
+    name: str
+    before: str | None
+    after: str | None
+
+
+class Difference(Record):
+    """What an amendment changed."""
+
+    added: list[Requirement] = []
+    changed: list[Reworded] = []
+    removed: list[Requirement] = []
+    moved: list[MovedFact] = []

@@ -1,0 +1,31 @@
+"""The file port: all that Bidloom asks of a folder or a blob container."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+
+class Stored(NamedTuple):
+    data: bytes
+    etag: str
+
+
+class Files(Protocol):
+    """Keys are ASCII paths such as `runs/ab12/run.json`. Writes are atomic and durable, and
+    every method is safe across threads and processes."""
+
+    def read(self, key: str) -> Stored | None: ...
+
+    def create(self, key: str, data: bytes) -> bool:
+        """Write unless the key exists. Of racing writers, exactly one gets True."""
+
+    def replace(self, key: str, data: bytes, etag: str) -> bool:
+        """Write only if the key still has this ETag."""
+
+    def delete(self, key: str) -> None:
+        """Deleting a missing key is harmless."""
+
+    def keys(self, folder: str) -> Iterator[str]:
+        """Every key below `folder`, which ends in `/`, in ascending order."""
+
+    def link(self, key: str) -> str | None:
+        """A read-only URL that lasts an hour, where the store can make one."""

@@ -1,0 +1,97 @@
+"""The file port on a local folder."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from bidloom.record import digest
+from bidloom.storage.files import Stored
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._scratch = root / ".scratch"
+        self._scratch.mkdir(parents=True, exist_ok=True)
+
+    def read(self, key: str) -> Stored | None:
+        try:
+            data = self._path(key).read_bytes()
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return None
+        return Stored(data, digest(data))
+
+    def create(self, key: str, data: bytes) -> bool:
+        path = self._path(key)
+        if path.exists():
+            return False
+        with self._staged(data) as staged, self._locked(key):
+            if path.exists():
+                return False
+            path.parent.mkdir(parents=True, exist_ok=True)
+            staged.replace(path)
+        _flush(path.parent)
+        return True
+
+    def replace(self, key: str, data: bytes, etag: str) -> bool:
+        path = self._path(key)
+        with self._staged(data) as staged, self._locked(key):
+            current = self.read(key)
+            if current is None or current.etag != etag:
+                return False
+            staged.replace(path)
+        _flush(path.parent)
+        return True
+
+    def delete(self, key: str) -> None:
+        path = self._path(key)
+        with self._locked(key):
+            path.unlink(missing_ok=True)
+
+    def keys(self, folder: str) -> Iterator[str]:
+        entries: list[str] = []
+        with suppress(FileNotFoundError), os.scandir(self._path(folder)) as found:
+            entries = sorted(entry.name + "/" * entry.is_dir() for entry in found)
+        for name in entries:
+            if name.endswith("/"):
+                yield from self.keys(folder + name)
+            else:
+                yield folder + name
+
+    def link(self, key: str) -> str | None:
+        return None
+
+    def _path(self, key: str) -> Path:
+        if key.startswith("/") or "\\" in key or ".." in key.split("/"):
+            raise ValueError(f"{key!r} is not a storage key")
+        return self._root / key
+
+    def _locked(self, key: str) -> FileLock:
+        # A fixed set of lock files, so that they do not pile up with the keys.
+        return FileLock(self._scratch / f"{digest(key, length=2)}.lock", poll_interval=0.002)
+
+    @contextmanager
+    def _staged(self, data: bytes) -> Iterator[Path]:
+        staged = self._scratch / uuid.uuid4().hex
+        try:
+            with staged.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            yield staged
+        finally:
+            staged.unlink(missing_ok=True)
+
+
+def _flush(folder: Path) -> None:
+    """A rename survives a power cut only once its folder is flushed. Windows has no such call."""
+    if os.name == "posix":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

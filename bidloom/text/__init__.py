@@ -1,0 +1,1 @@
+"""Sentences, words and figures: the units that every stage compares."""

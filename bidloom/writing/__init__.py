@@ -1,0 +1,1 @@
+"""From findings to a proposal: the outline, the sections and their assembly."""

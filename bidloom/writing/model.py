@@ -1,0 +1,127 @@
+"""What writers are given, and what they hand back."""
+
+from typing import Literal, Protocol
+
+from bidloom.library.model import Case, Finding, Match, Passage
+from bidloom.record import Record
+from bidloom.shredding.model import Shred, Strength
+from bidloom.usage import Meter
+
+type Author = Literal["reuse", "model", "person"]
+
+
+class Answer(Record):
+    """An expert's answer to a gap."""
+
+    gap: str  # a requirement's id, or a section's for a gap that belongs to no requirement
+    passage: Passage
+
+
+class Bid(Record):
+    """Everything known about an opportunity before writing starts."""
+
+    title: str
+    customer: str | None = None
+    firm: str | None = None
+    shred: Shred
+    matches: list[Match] = []
+    findings: list[Finding] = []  # one for each requirement that needs evidence
+    enterprise: list[Passage] = []
+    answers: list[Answer] = []
+    cases: list[Case] = []  # every past case, so that no customer's name slips out
+    template: list[str] = []  # the firm's own section titles
+    may_research: bool = False  # the submitter opted in, and a provider is set
+    research: list[str] = []  # the submitter's own questions for the web
+
+
+class Ask(Record):
+    """A requirement as its writer sees it: with no place or number, so that renumbering
+    the tender redrafts nothing."""
+
+    id: str
+    text: str
+    lead_in: str = ""
+    strength: Strength = "must"
+    status: Literal["answered", "partial", "gap"]
+    declined: bool = False
+    missing: list[str] = []
+    evidence: list[str] = []  # ids of passages in the brief, best first
+
+
+class SectionBrief(Record):
+    """All that one section is written from. An unchanged brief is never drafted again."""
+
+    id: str  # the same in every revision
+    title: str
+    purpose: str = ""  # "summary" for the executive summary, which is written last
+    customer: str | None = None
+    firm: str | None = None
+    asks: list[Ask] = []
+    passages: list[Passage] = []
+    shared_facts: dict[str, str] = {}
+    max_words: int | None = None
+    needs_research: bool = False  # web passages join `passages` once research is settled
+    requests: list[str] = []  # changes that reviewers asked for in words, oldest first
+
+
+class Plan(Record):
+    sections: list[SectionBrief]
+    research: list[str] = []  # the questions to put to the web, once approved
+    notes: list[str] = []  # internal
+
+
+class Citation(Record):
+    source: str  # a passage's id; its number ("S1") once the proposal is assembled
+    quote: str  # a substring of the passage's text
+
+
+class Sentence(Record):
+    text: str  # plain text, with no markup and no citation marks
+    # A label is a heading, column title or lead-in that asserts nothing.
+    kind: Literal["claim", "context", "plan", "gap", "label"]
+    citations: list[Citation] = []
+    requirements: list[str] = []  # ids of those it answers or leaves open
+
+
+class Part(Record):
+    kind: Literal["heading", "paragraph", "bullet", "table"]
+    sentences: list[Sentence] = []
+    rows: list[list[Sentence]] = []  # a table's cells; the first row is its header
+
+
+class Removal(Record):
+    """A sentence that the gate kept out. Internal."""
+
+    section: str
+    text: str
+    reasons: list[str]
+
+
+class Section(Record):
+    id: str
+    title: str
+    parts: list[Part]
+    written_by: Author
+    notice: str | None = None  # shown in the buyer's copy, as when the model could not write it
+    removed: list[Removal] = []
+    passages: list[Passage] = []  # those that it cites
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return [s for part in self.parts for row in (part.sentences, *part.rows) for s in row]
+
+
+class Writer(Protocol):
+    """Plans, drafts and restyles. What it returns has passed the gate."""
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes when the same brief would be written differently: mode, model or guide."""
+
+    async def plan(self, bid: Bid, previous: Plan | None, meter: Meter) -> Plan: ...
+
+    async def draft(self, brief: SectionBrief, cases: list[Case], meter: Meter) -> Section: ...
+
+    async def review(
+        self, section: Section, brief: SectionBrief, cases: list[Case], meter: Meter
+    ) -> Section: ...
