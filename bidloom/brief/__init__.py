@@ -1,0 +1,1 @@
+"""The bid brief: whether to bid, and why."""

@@ -1,0 +1,54 @@
+"""`bidloom check`: the publication gate, for one claim or a file of them."""
+
+import json
+from typing import TextIO
+
+import click
+from pydantic import JsonValue, ValidationError
+
+from bidloom.checks.gate import check_claim
+from bidloom.errors import BadInput
+from bidloom.record import Record
+
+
+class _Pair(Record):
+    id: JsonValue = None
+    claim: str
+    evidence: str
+
+
+@click.command()
+@click.argument("claim", required=False)
+@click.option("--evidence", help="The text that should prove CLAIM.")
+@click.option(
+    "--batch",
+    type=click.File(encoding="utf-8-sig"),
+    help='JSON Lines of {"id", "claim", "evidence"}; - for standard input.',
+)
+def command(claim: str | None, evidence: str | None, batch: TextIO | None) -> None:
+    """Test claims against their evidence with the publication gate.
+
+    Prints one line of JSON for each claim, and exits 0 whatever the verdicts are.
+    """
+    if batch and claim is None and evidence is None:
+        pairs = _read(batch)
+    elif not batch and claim is not None and evidence is not None:
+        pairs = [_Pair(claim=claim, evidence=evidence)]
+    else:
+        raise click.UsageError("Give either CLAIM with --evidence, or --batch FILE.")
+    for pair in pairs:
+        verdict = check_claim(pair.claim, pair.evidence)
+        click.echo(json.dumps({"id": pair.id, **verdict.model_dump()}))
+
+
+def _read(batch: TextIO) -> list[_Pair]:
+    pairs = []
+    for number, line in enumerate(batch, 1):
+        try:
+            if line.strip():
+                pairs.append(_Pair.model_validate_json(line))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            cause = ": ".join([*map(str, fault["loc"]), fault["msg"]])
+            raise BadInput(f"{batch.name}, line {number}: {cause}") from error
+    return pairs
