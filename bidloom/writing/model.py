@@ -1,5 +1,6 @@
 """What writers are given, and what they hand back."""
 
+from collections.abc import Callable
 from typing import Literal, Protocol
 
 from bidloom.library.model import Case, Finding, Match, Passage
@@ -8,6 +9,18 @@ from bidloom.shredding.model import Shred, Strength
 from bidloom.usage import Meter
 
 type Author = Literal["reuse", "model", "person"]
+# How a library sentence may be used: as a fact about the firm, a result it delivered, our plan
+# for this buyer, or a precedent (an offer that was particular to another project).
+type Use = Literal["fact", "result", "plan", "precedent", "context"]
+
+SUMMARY = "summary"
+
+
+class Evidence(Record):
+    """What the library holds for one opportunity."""
+
+    findings: list[Finding] = []
+    related: list[Passage] = []  # for the sections that no requirement asks for
 
 
 class Answer(Record):
@@ -26,12 +39,32 @@ class Bid(Record):
     shred: Shred
     matches: list[Match] = []
     findings: list[Finding] = []  # one for each requirement that needs evidence
+    related: list[Passage] = []  # for the sections that no requirement asks for
     enterprise: list[Passage] = []
     answers: list[Answer] = []
     cases: list[Case] = []  # every past case, so that no customer's name slips out
     template: list[str] = []  # the firm's own section titles
     may_research: bool = False  # the submitter opted in, and a provider is set
     research: list[str] = []  # the submitter's own questions for the web
+
+
+class Citation(Record):
+    source: str  # a passage's id; its number ("S1") once the proposal is assembled
+    quote: str  # a substring of the passage's text
+
+
+class Sentence(Record):
+    text: str  # plain text, with no markup and no citation marks
+    # A label is a heading, column title or lead-in that asserts nothing.
+    kind: Literal["claim", "context", "plan", "gap", "label"]
+    citations: list[Citation] = []
+    requirements: list[str] = []  # ids of those it answers or leaves open
+
+
+class Line(Citation):
+    """A sentence or table row of a passage, given to one place in the proposal."""
+
+    use: Use = "fact"
 
 
 class Ask(Record):
@@ -46,6 +79,8 @@ class Ask(Record):
     declined: bool = False
     missing: list[str] = []
     evidence: list[str] = []  # ids of passages in the brief, best first
+    heading: str = ""  # the buyer's own, above it
+    lines: list[Line] = []  # the sentences of that evidence that answer it, in reading order
 
 
 class SectionBrief(Record):
@@ -62,31 +97,29 @@ class SectionBrief(Record):
     max_words: int | None = None
     needs_research: bool = False  # web passages join `passages` once research is settled
     requests: list[str] = []  # changes that reviewers asked for in words, oldest first
+    topic: str = ""  # what it is about, by an id of topics.py
+    lines: list[Line] = []  # what it says beyond its asks; an expert's answer comes first
+    body: list[Sentence] = []  # for the summary: the leading sentences of the other sections
 
 
 class Plan(Record):
     sections: list[SectionBrief]
     research: list[str] = []  # the questions to put to the web, once approved
     notes: list[str] = []  # internal
-
-
-class Citation(Record):
-    source: str  # a passage's id; its number ("S1") once the proposal is assembled
-    quote: str  # a substring of the passage's text
-
-
-class Sentence(Record):
-    text: str  # plain text, with no markup and no citation marks
-    # A label is a heading, column title or lead-in that asserts nothing.
-    kind: Literal["claim", "context", "plan", "gap", "label"]
-    citations: list[Citation] = []
-    requirements: list[str] = []  # ids of those it answers or leaves open
+    page_limit: int | None = None  # the one that the word budgets were made for
 
 
 class Part(Record):
     kind: Literal["heading", "paragraph", "bullet", "table"]
     sentences: list[Sentence] = []
     rows: list[list[Sentence]] = []  # a table's cells; the first row is its header
+
+    def map(self, change: Callable[[Sentence], Sentence]) -> "Part":
+        return Part(
+            kind=self.kind,
+            sentences=[change(sentence) for sentence in self.sentences],
+            rows=[[change(cell) for cell in row] for row in self.rows],
+        )
 
 
 class Removal(Record):
@@ -105,6 +138,7 @@ class Section(Record):
     notice: str | None = None  # shown in the buyer's copy, as when the model could not write it
     removed: list[Removal] = []
     passages: list[Passage] = []  # those that it cites
+    notes: list[str] = []  # internal, such as a request that could not be honoured
 
     @property
     def sentences(self) -> list[Sentence]:
