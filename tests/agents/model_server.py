@@ -1,0 +1,215 @@
+"""A loopback model server: Chat Completions and Responses, on OpenAI's paths and Foundry's.
+
+    with ModelServer(faithful) as server:
+        ...  # BIDLOOM_MODEL_URL or BIDLOOM_RESEARCH_URL = server.url
+             # FOUNDRY_PROJECT_ENDPOINT = server.project_url
+        assert server.asked("writer")
+
+A behaviour is a function from a `Request` to what the model says: a dict (sent as JSON text),
+a string, a `Said` for full control, or an `Http` for a raw response. `behaviours.py` has the
+ready-made ones, and `server.behaviour` may be replaced while the server runs.
+"""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.agents.behaviours import (
+    HANG,
+    Http,
+    Said,
+    by_role,
+    faithful,
+    hanging,
+    lying,
+    rubbish,
+    throttling,
+)
+
+__all__ = [
+    "Http",
+    "ModelServer",
+    "Said",
+    "by_role",
+    "faithful",
+    "hanging",
+    "lying",
+    "rubbish",
+    "throttling",
+]
+
+
+def count_tokens(text):
+    return max(1, len(text) // 4)
+
+
+@dataclass
+class Request:
+    path: str
+    headers: dict
+    body: dict
+    at: float = field(default_factory=time.monotonic)
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def format(self):
+        chat = self.body.get("response_format", {}).get("json_schema")
+        return chat or self.body.get("text", {}).get("format") or {}
+
+    @property
+    def role(self):
+        if "definition" in self.body:
+            return "publish"
+        return self.format.get("name", "researcher" if self.body.get("tools") else "prose")
+
+    @property
+    def message(self):
+        """The user's message."""
+        content = (self.body.get("messages") or self.body["input"])[-1]["content"]
+        return content if isinstance(content, str) else "".join(c["text"] for c in content)
+
+    @property
+    def task(self):
+        return json.loads(self.message)
+
+
+class ModelServer(ThreadingHTTPServer):
+    request_queue_size = 256
+
+    def __init__(self, behaviour=faithful, first_token=0.0, tokens_per_second=None):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.behaviour = behaviour
+        self.first_token = first_token
+        self.tokens_per_second = tokens_per_second
+        self.requests = []
+        self.busy = self.most_at_once = 0
+        self.lock = threading.Lock()
+        self.closing = threading.Event()
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.project_url = f"http://127.0.0.1:{self.server_port}/api/projects/bids"
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *error):
+        self.closing.set()
+        self.shutdown()
+        self.server_close()
+
+    def asked(self, role):
+        return [request for request in self.requests if request.role == role]
+
+    def answer(self, request):
+        if request.role == "publish":
+            return Http(200, _agent_version(request))
+        said = self.behaviour(request)
+        if said is HANG:
+            self.closing.wait()
+            return Http(503)
+        if isinstance(said, Http):
+            return said
+        if not isinstance(said, Said):
+            said = Said(said if isinstance(said, str) else json.dumps(said, ensure_ascii=False))
+        request.input_tokens = count_tokens(json.dumps(request.body, ensure_ascii=False))
+        request.output_tokens = count_tokens(said.text) + said.reasoning_tokens
+        writing = request.output_tokens / self.tokens_per_second if self.tokens_per_second else 0
+        self.closing.wait(self.first_token + writing)
+        return Http(200, (_completion if "messages" in request.body else _response)(request, said))
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        server = self.server
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request = Request(self.path, {k.lower(): v for k, v in self.headers.items()}, body)
+        with server.lock:
+            server.requests.append(request)
+            server.busy += 1
+            server.most_at_once = max(server.most_at_once, server.busy)
+        known = self.path.split("?")[0].endswith(
+            ("/v1/chat/completions", "/responses", "/versions")
+        )
+        reply = server.answer(request) if known else Http(404)
+        with server.lock:
+            server.busy -= 1
+        data = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
+        with suppress(ConnectionError):  # the client gave up, or was killed
+            self.send_response(reply.status)
+            headers = {"Content-Type": "application/json", "Content-Length": len(data)}
+            for name, value in (headers | reply.headers).items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(data)
+
+    def handle(self):
+        with suppress(ConnectionError):
+            super().handle()
+
+    def log_message(self, *args):
+        pass
+
+
+def _completion(request, said):
+    message = {"role": "assistant", "content": None, "refusal": None}
+    message["refusal" if said.finish == "refusal" else "content"] = said.text
+    finish = "stop" if said.finish == "refusal" else said.finish
+    return {
+        "id": "chatcmpl-1",
+        "object": "chat.completion",
+        "created": 1,
+        "model": request.body["model"],
+        "choices": [{"index": 0, "message": message, "finish_reason": finish}],
+        "usage": {
+            "prompt_tokens": request.input_tokens,
+            "completion_tokens": request.output_tokens,
+            "total_tokens": request.input_tokens + request.output_tokens,
+            "completion_tokens_details": {"reasoning_tokens": said.reasoning_tokens},
+        },
+    }
+
+
+def _response(request, said):
+    content = {"type": "output_text", "text": said.text, "annotations": said.annotations}
+    if said.finish == "refusal":
+        content = {"type": "refusal", "refusal": said.text}
+    done = {"status": "completed"}
+    output = [{"type": "message", "id": "msg_1", "role": "assistant", "content": [content]} | done]
+    if request.role == "researcher":
+        action = {"type": "search", "query": request.message}
+        output.insert(0, {"type": "web_search_call", "id": "ws_1", "action": action} | done)
+    unfinished = {"length": "max_output_tokens", "content_filter": "content_filter"}.get(
+        said.finish
+    )
+    return {
+        "id": "resp_1",
+        "object": "response",
+        "created_at": 1,
+        "model": request.body["model"],
+        "status": "incomplete" if unfinished else "completed",
+        "incomplete_details": unfinished and {"reason": unfinished},
+        "output": output,
+        "parallel_tool_calls": True,
+        "tool_choice": "auto",
+        "tools": [],
+        "usage": {
+            "input_tokens": request.input_tokens,
+            "output_tokens": request.output_tokens,
+            "total_tokens": request.input_tokens + request.output_tokens,
+            "input_tokens_details": {"cached_tokens": 0},
+            "output_tokens_details": {"reasoning_tokens": said.reasoning_tokens},
+        },
+    }
+
+
+def _agent_version(request):
+    name = request.path.split("/agents/")[1].split("/")[0]
+    created = {"object": "agent.version", "id": f"{name}:1", "created_at": 1, "metadata": {}}
+    return created | request.body | {"name": name, "version": "1"}
