@@ -1,0 +1,186 @@
+"""Collects what a reader finds and settles it into blocks: headings, lists, prose and rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from bidloom.documents import limits
+from bidloom.documents.markers import (
+    DIVISION,
+    Marker,
+    Nesting,
+    is_dotted,
+    split_marker,
+    tidy_number,
+)
+from bidloom.documents.model import Block, Cell, Document, Place
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u202a-\u202e\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
+)
+_CONTENTS = re.compile(r"(?i)(?:table of )?contents:?|index|[ií]ndice(?: general)?|contenidos?")
+_LEADER = re.compile(r"(?:[.…_] ?){4} ?(?:\d{1,4}|[ivx]{1,4})$")
+_FIELD = re.compile(r": \S")
+_STYLED_LEVELS = 9
+
+
+def clean(text: str) -> str:
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def looks_like_title(text: str) -> bool:
+    """Short, and set in capitals or with most long words capitalised."""
+    words = text.split()
+    if not 0 < len(words) <= 12 or text[-1] in ",;?" or text[0].islower():
+        return False
+    long = [word for word in words if len(word) > 3 and word[0].isalpha()]
+    return 3 * sum(word[0].isupper() for word in long) >= 2 * len(long) and text != text.lower()
+
+
+@dataclass(slots=True)
+class _Draft:
+    text: str
+    page: int | None
+    marker: Marker | None = None
+    indent: int = 0
+    bold: bool = False
+    rank: int = 0  # of a heading: lower is more senior
+    cells: tuple[Cell, ...] = ()
+    header: bool = False
+    sheet: str | None = None
+
+
+class Builder:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.page: int | None = None
+        self.notes: list[str] = []
+        self._drafts: list[_Draft] = []
+        self._characters = 0
+
+    def add(
+        self,
+        text: str,
+        *,
+        heading: int = 0,
+        marker: Marker | None = None,
+        indent: int = 0,
+        bold: bool = False,
+    ) -> None:
+        """Add a paragraph with what the format knows of it. The rest is read from its words."""
+        text = clean(text)
+        if marker is None or marker.bullet:
+            typed, text = split_marker(text)
+            marker = typed or marker
+        if any(map(str.isalnum, text)) and not _LEADER.search(text[-20:]):
+            self._keep(_Draft(text, self.page, marker, indent, bold, heading))
+
+    def add_row(self, cells: tuple[Cell, ...], header: bool, sheet: str | None = None) -> None:
+        text = " | ".join(cell.text for cell in cells)
+        self._keep(_Draft(text, self.page, cells=cells, header=header, sheet=sheet))
+
+    def document(self) -> Document:
+        drafts = _without_contents(self._drafts)
+        styled = sum(draft.rank > 0 for draft in drafts) > 2
+        blocks: list[Block] = []
+        nesting, ranks = Nesting(), list[int]()
+        section, place = None, Place(file=self.name)
+        for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
+            number = tidy_number(draft.marker.number or "") if draft.marker else None
+            level, rank = 0, _heading_rank(draft, following, styled)
+            if rank:
+                ranks = [*(senior for senior in ranks if senior < rank), rank]
+                nesting, level = Nesting(), len(ranks)
+                section = f"{number or ''} {draft.text}".strip(" :")
+            elif draft.marker:
+                level = nesting.level(draft.marker, draft.indent)
+            elif not draft.indent:
+                nesting.end_bullets()
+            cell = draft.cells[0].address if draft.cells else None
+            if cell or (place.page, place.section) != (draft.page, section):
+                place = Place(
+                    file=self.name, page=draft.page, section=section, sheet=draft.sheet, cell=cell
+                )
+            blocks.append(_block(draft, place, rank, level, number))
+        return Document(name=self.name, blocks=blocks, notes=self.notes)
+
+    def _keep(self, draft: _Draft) -> None:
+        self._drafts.append(draft)
+        self._characters += len(draft.text)
+        limits.check_count(len(self._drafts), limits.MAX_BLOCKS, "paragraphs and rows")
+        limits.check_count(self._characters, limits.MAX_CHARACTERS, "characters of text")
+
+
+def _block(draft: _Draft, place: Place, rank: int, level: int, number: str | None) -> Block:
+    text = draft.text
+    if draft.cells:
+        return Block(kind="row", text=text, place=place, cells=draft.cells, header=draft.header)
+    if level:
+        kind = "heading" if rank else "item"
+        return Block(kind=kind, text=text, place=place, level=level, number=number)
+    return Block(kind="paragraph", text=text, place=place)
+
+
+def _heading_rank(draft: _Draft, following: _Draft | None, styled: bool) -> int:
+    if draft.rank:
+        # Authors also use heading styles to number whole clauses.
+        is_clause = len(draft.text.split()) > (14 if draft.text[-1] in ".:;" else 30)
+        return 0 if is_clause else draft.rank
+    if draft.cells or not following or not _is_unmarked_heading(draft, following):
+        return 0
+    number = (draft.marker.number or "") if draft.marker else ""
+    if DIVISION.match(draft.text):
+        rank = 1
+    elif number[:1].isdigit() or is_dotted(number):
+        rank = 4 + number.rstrip(".").removesuffix(".0").count(".")
+    elif number:
+        rank = 12 if not number.isupper() else 2 if number[0] in "IVX" else 3
+    else:
+        rank = 4 if draft.text.isupper() else 11
+    return rank + (_STYLED_LEVELS if styled else 1)
+
+
+def _is_unmarked_heading(draft: _Draft, following: _Draft) -> bool:
+    text, marker = draft.text, draft.marker
+    if len(text) > 120 or len(text) < 3 or text[-1] in ",;" or text[0].islower():
+        return False
+    if DIVISION.match(text) and not marker:
+        return looks_like_title(text) or (draft.bold and text[-1] != ".")
+    if _FIELD.search(text) or (marker and marker.bullet):
+        return False
+    title = looks_like_title(text)
+    stressed = draft.bold and (title or (text[-1] not in ".:?" and len(text.split()) <= 12))
+    if marker is None:
+        opens_prose = following.marker or len(following.text) > 80
+        plain = title and opens_prose and text[-1].isalpha() and len(text.split()) <= 6
+        return stressed or (title and text.isupper()) or bool(plain)
+    number = marker.number or ""
+    after = (following.marker.number or "") if following.marker else ""
+    has_body = not after or after.startswith(f"{number.rstrip('.').removesuffix('.0')}.")
+    if number[0] == "(" or number[0].islower():
+        return False
+    short = len(text.split()) <= 5 and text[-1].isalpha() and bool(after)
+    return stressed or (title and text.isupper()) or (has_body and (title or short))
+
+
+def _without_contents(drafts: list[_Draft]) -> list[_Draft]:
+    """Drop the entries under a contents title: short lines that come again or end in a page."""
+    if not any(_CONTENTS.fullmatch(draft.text) for draft in drafts):
+        return drafts
+    keys = ["".join(filter(str.isalpha, draft.text[:150].lower())) for draft in drafts]
+    ahead, kept = Counter(keys), []
+    listed: set[str] | None = None
+    for draft, key in zip(drafts, keys, strict=True):
+        ahead[key] -= 1
+        if _CONTENTS.fullmatch(draft.text) and not draft.sheet:
+            listed = set()
+            continue
+        if listed is not None and (len(draft.text) > 150 or (key in listed and not ahead[key])):
+            listed = None
+        if listed is not None and (ahead[key] or draft.text[-1].isdigit()):
+            listed.add(key)
+            continue
+        if draft.text[-1] in ".?" and len(draft.text) > 50:
+            listed = None
+        kept.append(draft)
+    return kept

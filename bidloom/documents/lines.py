@@ -1,0 +1,206 @@
+"""Turns the positioned lines of printed pages into paragraphs and table rows."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from bidloom.documents.builder import Builder, looks_like_title
+from bidloom.documents.markers import split_marker
+from bidloom.documents.tables import Table
+from bidloom.documents.wrapping import continues
+
+HYPHEN = "\ufffe"  # PDFium's sign for a hyphen at the end of a line
+_BROKEN_WORD = re.compile(rf"\b(\w+){HYPHEN} ?(\w*)")
+_PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:p(?:age|ág|ágina|g)?\.? ?)?#(?: ?(?:of|de|/) ?#)?[-– ]*")
+_EDGE_LINES = 4
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    left: float
+    right: float
+    y: float  # of the baseline, upwards from the foot of the page
+    size: float
+    bold: bool = False
+    page: int = 0
+    row: float | None = None  # in a ruled table, the height of the rule above
+    column: int = 0
+    limit: float = 0  # the right edge that the line wraps at
+
+
+def add_pages(pages: list[list[Line]], builder: Builder) -> None:
+    pages = _without_running_lines(pages)
+    for page in pages:
+        _set_margins([line for line in page if line.row is None])
+    lines = [line for page in pages for line in page]
+    sizes = Counter(round(line.size) for line in lines if len(line.text) > 40)
+    body_size = sizes.most_common(1)[0][0] if sizes else float("inf")
+    joiner = _Joiner(lines)
+    for in_table, run in groupby(lines, key=lambda line: line.row is not None):
+        if in_table:
+            _add_table(list(run), joiner, builder)
+            continue
+        for paragraph in _paragraphs(list(run)):
+            builder.page = paragraph[0].page
+            bold = all(line.bold or line.size > 1.2 * body_size for line in paragraph)
+            builder.add(joiner.join(paragraph), bold=bold)
+
+
+def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
+    """Drop page numbers, and lines at the head or foot that other pages repeat at that height."""
+    edges = [_edges(page) for page in pages]
+    seen: dict[str, list[Line]] = defaultdict(list)
+    for line in (line for sides in edges for side in sides for line in side):
+        seen[_pattern(line)].append(line)
+    running: set[int] = set()
+    for pattern, lines in seen.items():
+        heights = Counter(round(line.y / 6) for line in lines)
+        # Running lines differ only by the page number; numbered clauses differ otherwise.
+        variants = Counter(_without_page(line) for line in lines)
+        for line in lines:
+            height = round(line.y / 6)
+            repeats = sum(heights[height + step] for step in (-1, 0, 1))
+            same = variants[_without_page(line)]
+            if _PAGE_NUMBER.fullmatch(pattern) or min(repeats, same) >= _enough(line, len(pages)):
+                running.add(id(line))
+    dropped = set()
+    for side in (side for sides in edges for side in sides):
+        for at, line in enumerate(side):
+            if id(line) in running:
+                dropped.add(id(line))
+            elif at + 1 == len(side) or abs(side[at + 1].y - line.y) > 2:
+                break
+    # The first page keeps its head, which is often the only place that names the buyer.
+    dropped -= {id(line) for line in edges[0][0] if not re.search(r"\b1\b", line.text)}
+    return [[line for line in page if id(line) not in dropped] for page in pages]
+
+
+def _enough(line: Line, pages: int) -> int:
+    is_sentence = line.text[-1] in ".?;" and len(line.text) > 30
+    return max(3, pages // 3) if is_sentence else max(2, min(3, pages))
+
+
+def _edges(page: list[Line]) -> tuple[list[Line], list[Line]]:
+    ordered = sorted(page, key=lambda line: -line.y)
+    head, foot = ordered[:_EDGE_LINES], ordered[_EDGE_LINES:][::-1][:_EDGE_LINES]
+    if len(ordered) <= _EDGE_LINES:
+        head, foot = ordered[:-1], ordered[-1:]
+    return [line for line in head if line.row is None], [line for line in foot if line.row is None]
+
+
+def _pattern(line: Line) -> str:
+    return re.sub(r"\d+", "#", line.text)
+
+
+def _without_page(line: Line) -> str:
+    """The line with its page number, which may be offset from the file's, made relative."""
+    found = re.search(r"(?i)\b(?:page|p[aá]g\w*\.?) ?(\d{1,4})|(?<![\d.])(\d{1,4})$", line.text)
+    found = found or re.match(r"(\d{1,4}) ", line.text)
+    if not found or not found.lastindex:
+        return line.text
+    offset = int(found[found.lastindex]) - line.page
+    counted = abs(offset) <= line.page + 20
+    return (
+        f"{line.text[: found.start()]}{offset}{line.text[found.end() :]}" if counted else line.text
+    )
+
+
+def _set_margins(lines: list[Line]) -> None:
+    """A line wraps where the longest of its neighbours end, which also holds in columns."""
+    for at, line in enumerate(lines):
+        near = lines[max(0, at - 6) : at + 7]
+        line.limit = max(n.right for n in near if n.left <= line.right or n is line)
+
+
+def _paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
+    steps = Counter(
+        round((a.y - b.y) / a.size, 1)
+        for a, b in zip(lines, lines[1:], strict=False)  # noqa: RUF007
+        if b.text[0].islower() and a.y > b.y
+    )
+    leading = max(steps.most_common(1)[0][0] if steps else 0, 1.2)
+    paragraph: list[Line] = []
+    for line in lines:
+        if paragraph and not _runs_on(paragraph, line, leading):
+            yield paragraph
+            paragraph = []
+        paragraph.append(line)
+    if paragraph:
+        yield paragraph
+
+
+def _runs_on(paragraph: list[Line], line: Line, leading: float) -> bool:
+    before = paragraph[-1]
+    marker, rest = split_marker(before.text)
+    if before.text[-1] == HYPHEN or (marker and not rest and len(paragraph) == 1):
+        return True
+    word = len(line.text.partition(" ")[0]) + 3
+    width = before.right - before.left
+    full = width > 8 * before.size or before.row is not None
+    full = full and before.right + 1.15 * word * width / len(before.text) >= before.limit
+    if not line.text[0].islower():
+        spaced = before.page == line.page and before.y - line.y > 1.25 * leading * before.size
+        stopped = before.text[-1] in ".;:"
+        restyled = abs(before.size - line.size) > 0.2 * before.size or (
+            before.bold != line.bold and (stopped or (before.bold and looks_like_title(rest)))
+        )
+        if spaced or restyled or (stopped and before.page != line.page):
+            return False
+    return continues(before.text, line.text, full=full)
+
+
+class _Joiner:
+    """Joins lines. The document's own spelling tells a broken word from a hyphenated one."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        text = " ".join(line.text for line in lines).lower()
+        self._words = {word.strip(".,;:()") for word in set(text.split())}
+
+    def join(self, lines: list[Line]) -> str:
+        text = "".join(
+            line.text if line.text[-1] == "-" and line.text[-2:-1].isalnum() else f"{line.text} "
+            for line in lines
+        )
+        return _BROKEN_WORD.sub(self._mend, text) if HYPHEN in text else text
+
+    def _mend(self, found: re.Match[str]) -> str:
+        head, tail = found[1].lower(), found[2].lower()
+        compound = f"{head}-{tail}" in self._words or not found[2].islower()
+        compound |= len(head) > 2 and len(tail) > 3 and head in self._words
+        return f"{found[1]}{'-' if compound and head + tail not in self._words else ''}{found[2]}"
+
+
+def _add_table(lines: list[Line], joiner: _Joiner, builder: Builder) -> None:
+    grid: dict[tuple[int, float], dict[int, list[Line]]] = defaultdict(lambda: defaultdict(list))
+    for line in lines:
+        grid[line.page, -(line.row or 0)][line.column].append(line)
+    rows: list[tuple[int, dict[int, list[Line]]]] = []
+    heads: set[str] = set()
+    page = 0
+    for key in sorted(grid):
+        cells = grid[key]
+        words = " ".join(line.text for cell in cells.values() for line in cell)
+        if key[0] != page and words in heads:
+            continue  # column headings, repeated on a new page
+        if len(rows) < 3:
+            heads.add(words)
+        if rows and key[0] != page and _is_rest_of(rows[-1][1], cells):
+            for column, cell in cells.items():
+                rows[-1][1][column] += cell
+        else:
+            rows.append((key[0], cells))
+        page = key[0]
+    table = Table(builder)
+    for builder.page, cells in rows:  # noqa: B020
+        texts = (_paragraphs(cells.get(column, [])) for column in range(max(cells) + 1))
+        table.add(["\n".join(map(joiner.join, paragraphs)) for paragraphs in texts])
+
+
+def _is_rest_of(above: dict[int, list[Line]], cells: dict[int, list[Line]]) -> bool:
+    """Whether the first row of a page finishes the last row of the page before."""
+    starts = [cell[0].text for cell in cells.values()]
+    unfinished = min(cells) > min(above) or all(text[0].islower() for text in starts)
+    return unfinished and cells.keys() <= above.keys()

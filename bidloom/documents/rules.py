@@ -1,0 +1,43 @@
+"""The ruled lines on a page, which show where table cells are."""
+
+from bisect import bisect_left
+from collections import defaultdict
+
+type Box = tuple[float, float, float, float]  # left, bottom, right, top
+
+_THIN = 3.0
+_BAND = 20
+
+
+class Rules:
+    def __init__(self, shapes: list[Box]) -> None:
+        self._upright: dict[int, list[Box]] = defaultdict(list)  # by band of the page
+        level: set[tuple[float, float, float]] = set()
+        for left, bottom, right, top in shapes:
+            if not -_BAND < bottom <= top < 15_000:
+                continue
+            if top - bottom > 2 * _THIN and right - left <= _THIN:
+                for band in range(int(bottom // _BAND), int(top // _BAND) + 1):
+                    self._upright[band].append((left, bottom, right, top))
+            elif right - left > 2 * _THIN and top - bottom <= _THIN:
+                level.add((round(top), left, right))
+        self._level = sorted(level)
+
+    def columns(self, y: float) -> list[float]:
+        """The upright rules at this height, from the left; none unless they part two cells."""
+        crossing = [
+            b[0] for b in self._upright.get(int(y // _BAND), ()) if b[1] - 1 <= y <= b[3] + 1
+        ]
+        edges: list[float] = []
+        for x in sorted(crossing):
+            if not edges or x - edges[-1] > 2 * _THIN:
+                edges.append(x)
+        return edges if len(edges) > 2 else []
+
+    def above(self, x: float, y: float, left: float, right: float) -> float | None:
+        """The nearest rule over a point that starts at its cell's edge, as no underline does."""
+        for at in range(bisect_left(self._level, (y,)), len(self._level)):
+            height, start, end = self._level[at]
+            if start <= left + _THIN and end >= min(x, right):
+                return height
+        return None

@@ -1,0 +1,137 @@
+"""Reads plain text, Markdown and JSON."""
+
+import json
+import re
+from typing import Any
+
+from bidloom.documents import limits
+from bidloom.documents.builder import Builder
+from bidloom.documents.tables import Table
+from bidloom.documents.wrapping import wraps
+from bidloom.errors import BadInput, TooLarge
+from bidloom.text.decode import decode_text
+
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n((?:[\w-]+ ?[:=].*\n(?:[ \t-].*\n)*?)+?)\1\n")
+_TIGHT_HEADING = re.compile(r"(?m)^(#{2,6}|#(?=[A-Z][a-z]|\d\.))(?=[^#\s])")
+_ONLY_A_JUMP = re.compile(r"(?:[\d.]+ )?\[[^\]]+\]\(#[^)]*\)")
+
+
+def read_text(data: bytes) -> str:
+    text = decode_text(data)
+    limits.check_count(len(text), limits.MAX_CHARACTERS, "characters of text")
+    limits.check_count(text.count("\n"), 4 * limits.MAX_BLOCKS, "lines")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_plain(data: bytes, builder: Builder) -> None:
+    add_typed(read_text(data), builder)
+
+
+def add_typed(text: str, builder: Builder) -> None:
+    raw = text.splitlines()
+    lines = [line.strip() for line in raw]
+    paragraphs: list[tuple[int, list[str]]] = []
+    for typed, line, wrapped in zip(raw, lines, [False, *wraps(lines)], strict=False):
+        if wrapped:
+            paragraphs[-1][1].append(line)
+        elif line:
+            paragraphs.append(((len(typed.expandtabs(4)) - len(typed.lstrip())) // 2, [line]))
+    for indent, parts in paragraphs:
+        builder.add(" ".join(parts), indent=indent)
+
+
+def read_markdown(data: bytes, builder: Builder) -> None:
+    from markdown_it import MarkdownIt
+
+    from bidloom.documents.html import add_html
+
+    text = read_text(data)
+    if front := _FRONT_MATTER.match(text[:10_000]):
+        for line in front[2].splitlines():
+            builder.add(line.replace('"', "").replace(" = ", ": ", 1))
+        text = text[front.end() :]
+    # Pasted text is often indented, and that does not make it code.
+    parser = MarkdownIt("commonmark", {"maxNesting": limits.MAX_NESTING})
+    parser.enable(["table", "strikethrough"]).disable("code")
+    tokens = parser.parse(_TIGHT_HEADING.sub(r"\1 ", text))
+    typed_number = None
+    for token in tokens:
+        if token.level >= limits.MAX_NESTING - 1:
+            raise TooLarge(f"its lists or quotes nest more than {limits.MAX_NESTING} deep")
+        if token.type == "list_item_open" and token.info:
+            if token.info != typed_number:
+                token.attrSet("value", token.info)
+            typed_number = token.info
+        elif token.children:
+            _settle_inline(token)
+    add_html(parser.renderer.render(tokens, parser.options, {}), builder)
+
+
+def _settle_inline(token: Any) -> None:
+    """Keep the line breaks that the author meant, and the <placeholders> that are no tags."""
+    if _ONLY_A_JUMP.fullmatch(token.content):
+        token.children = []
+    breaks = [child for child in token.children if child.type in ("softbreak", "hardbreak")]
+    lines = [line.replace("**", "").strip() for line in token.content.split("\n")]
+    if len(breaks) == len(lines) - 1:
+        for child, wrapped in zip(breaks, wraps(lines), strict=True):
+            child.type = "softbreak" if wrapped else "hardbreak"
+    for child in token.children:
+        if child.type == "html_inline" and not _is_markup(child.content):
+            child.type = "text"
+
+
+def _is_markup(tag: str) -> bool:
+    from lxml.html.defs import tags
+
+    name = re.match(r"</?(\w+)", tag)
+    return name is None or name[1].lower() in tags
+
+
+def read_json(data: bytes, builder: Builder) -> None:
+    try:
+        value = json.loads(read_text(data), strict=False)
+    except ValueError as error:
+        raise BadInput(f"it is not valid JSON: {error}") from error
+    except RecursionError:
+        raise TooLarge(f"its values nest more than {limits.MAX_NESTING} deep") from None
+    _add_value("", value, 1, builder)
+
+
+def _add_value(key: str, value: Any, depth: int, builder: Builder) -> None:
+    if depth > limits.MAX_NESTING:
+        raise TooLarge(f"its values nest more than {limits.MAX_NESTING} deep")
+    label = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", key).capitalize()
+    if isinstance(value, dict | list):
+        builder.add(label, heading=depth)
+    if isinstance(value, dict):
+        # Plain values first, so that none falls under the heading of a sibling.
+        for name in sorted(value, key=lambda name: _needs_heading(value[name])):
+            _add_value(name, value[name], depth + 1, builder)
+    elif isinstance(value, list):
+        _add_list(value, depth, builder)
+    elif _needs_heading(value):
+        builder.add(label, heading=depth)
+        add_typed(value, builder)
+    elif value is not None and value != "":
+        builder.add(f"{label}: {value}" if label else str(value))
+
+
+def _needs_heading(value: Any) -> bool:
+    if isinstance(value, str):
+        return len(value.split()) > 12 or (" " in value and value[-1] in ".?")
+    return isinstance(value, dict | list)
+
+
+def _add_list(values: list[Any], depth: int, builder: Builder) -> None:
+    table, columns = Table(builder), list[str]()
+    for value in values:
+        if isinstance(value, dict) and not any(isinstance(v, dict | list) for v in value.values()):
+            if list(value) != columns:
+                columns = list(value)
+                table.add([column.replace("_", " ") for column in columns], header=True)
+            table.add(["" if cell is None else str(cell) for cell in value.values()])
+        elif isinstance(value, dict | list):
+            _add_value("", value, depth + 1, builder)
+        elif value is not None:
+            builder.add(f"• {value}")
