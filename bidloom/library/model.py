@@ -6,6 +6,7 @@ from bidloom.record import Record
 
 type Tier = Literal["library", "opportunity", "web", "enterprise", "expert"]
 type Status = Literal["answered", "partial", "gap"]
+type Action = Literal["added", "updated", "unchanged", "removed", "skipped", "failed"]
 
 
 class Case(Record):
@@ -28,10 +29,18 @@ class Passage(Record):
     title: str = ""  # of the document; internal too
     heading: str = ""
     text: str  # one paragraph, list item or table row on each line
+    # In a completed questionnaire, the words that `text` begins with. They are the asker's, and
+    # no evidence about the firm.
+    question: str = ""
     page: int | None = None
     date: str | None = None
     url: str | None = None
     case: Case | None = None  # None for reference material and the other tiers
+
+    @property
+    def answer(self) -> str:
+        """The firm's own words: `text` without its question."""
+        return self.text.removeprefix(self.question).lstrip(" |\n") if self.question else self.text
 
 
 class Match(Record):
@@ -58,3 +67,38 @@ class Finding(Record):
     supporting: list[str] = []  # ids of the passages that answer it; none for a gap
     missing: list[str] = []  # the things asked for that no passage mentions, in the asker's words
     flags: list[str] = []  # stale evidence, figures that disagree
+
+
+class Entry(Record):
+    """A case, a reference document or a saved answer: what is added and removed as one."""
+
+    id: str  # for a case, the case's id
+    kind: Literal["case", "reference", "answer"]
+    title: str
+    files: list[str]
+    case: Case | None = None
+    guessed: list[str] = []  # the fields of `case` that were worked out, not given
+    passages: int
+    notes: list[str] = []
+
+
+class Contents(Record):
+    entry: Entry
+    passages: list[Passage]
+
+
+class Change(Record):
+    action: Action
+    name: str
+    entry: Entry | None = None
+    reason: str = ""
+
+
+class AddReport(Record):
+    changes: list[Change] = []
+    embedded: int = 0  # how many texts went through the embedding model
+    dry_run: bool = False
+
+    @property
+    def failed(self) -> list[Change]:
+        return [change for change in self.changes if change.action == "failed"]

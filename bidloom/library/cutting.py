@@ -1,0 +1,190 @@
+"""Cuts a document into passages: short runs of one section, or one question with its answer."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import batched
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from bidloom.documents.model import Block, Document
+from bidloom.library.model import Passage
+from bidloom.library.quoting import BuyersWords
+from bidloom.library.shelf import Chunk
+from bidloom.record import digest
+from bidloom.text.sentences import split_sentences
+
+MAX_WORDS = 200
+_USUAL_WORDS = 120
+_QUESTION_WORDS = 80
+_STATEMENT_WORDS = 6
+_LONGEST_WORD = 300
+_ASKS = re.compile(r"question|requirement|criteri|\bquery\b|\bcontrol spec", re.I)
+_REPLIES = re.compile(r"answer|response|repl(y|ies)|comment|additional info|explanation|yes ?/ ?no|compl[iy]", re.I)  # fmt: skip
+_NUMBERING = re.compile(r"\b(id|no|number|ref|type|code)\b|#", re.I)
+_MARKED_QUESTION = re.compile(r"(Q|Question) ?[\d.]*[:.)] ", re.I)
+_OPEN_GAP = "[Input needed"
+
+
+class _Line(NamedTuple):
+    text: str
+    page: int | None
+    heading: str
+    question: str = ""  # that the line answers
+    joint: str = "\n"  # between that question and the answer
+    columns: str = ""  # the headings of its table
+
+    @property
+    def topic(self) -> tuple[str, str]:
+        return self.heading, self.question
+
+
+def title_of(document: Document) -> str:
+    opening = next((block for block in document.blocks[:3] if block.kind == "heading"), None)
+    headings = [block for block in document.blocks if block.kind == "heading"]
+    if opening and all(other.level > opening.level for other in headings[1:]):
+        return opening.text
+    return re.sub(r"[-_\s]+", " ", PurePosixPath(document.name).stem).strip()
+
+
+def cut(
+    document: Document, buyers: BuyersWords, date: str | None, question: str = ""
+) -> list[Chunk]:
+    """`question`, if given, is what the whole document answers."""
+    title = title_of(document)
+    lines = _lines(document, title, buyers)
+    if question:
+        lines = (line._replace(question=_shortened(question)) for line in lines)
+    chunks = []
+    for run in _runs([part for line in lines for part in _fitted(line)]):
+        first = run[0]
+        answer = "\n".join(line.text for line in run)
+        text = first.question + first.joint + answer if first.question else answer
+        passage = Passage(
+            id=digest(document.name, first.heading, text, length=16),
+            document=document.name,
+            title=title,
+            heading=first.heading,
+            text=text,
+            question=first.question,
+            page=first.page,
+            date=date,
+        )
+        chunks.append(_chunk(passage, first.columns))
+    return list({chunk.passage.id: chunk for chunk in chunks}.values())
+
+
+def _chunk(passage: Passage, columns: str = "") -> Chunk:
+    asked = [passage.question] if passage.question else []
+    label = passage.heading.rpartition(" > ")[2]
+    return Chunk(
+        passage=passage,
+        label=": ".join(filter(None, (passage.title, label, columns))),
+        statements=[*asked, *_statements(passage.answer)],
+    )
+
+
+def _statements(text: str) -> list[str]:
+    """Sentences, with those too short to mean much on their own joined to the next."""
+    found: list[str] = []
+    for sentence in split_sentences(text):
+        if found and len(found[-1].split()) < _STATEMENT_WORDS:
+            found[-1] += "\n" + sentence
+        else:
+            found.append(sentence)
+    return found
+
+
+def _lines(document: Document, title: str, buyers: BuyersWords) -> Iterator[_Line]:
+    headings: list[Block] = []
+    heading = question = ""
+    for block in document.blocks:
+        text = _tidy(block.text)
+        if block.kind == "heading" and not _is_question(text):
+            headings = [*(above for above in headings if above.level < block.level), block]
+            heading = " > ".join(_tidy(above.text) for above in headings if above.text != title)
+            question = ""
+        elif block.kind == "row":
+            question = "" if block.header else question
+            if not block.header:
+                yield _row(block, heading, buyers)
+        elif _is_question(text):
+            question = _shortened(text)
+        elif own := buyers.removed_from(text):
+            yield _Line(own, block.place.page, heading, question)
+            # Under a heading that asks, all is answer. In running text, only what comes next.
+            question = question if own.endswith(":") or block.kind == "item" else ""
+
+
+def _is_question(text: str) -> bool:
+    asks = text.rstrip(":* ").endswith("?") and len(split_sentences(text)) <= 3
+    return len(text.split()) <= _QUESTION_WORDS and (asks or bool(_MARKED_QUESTION.match(text)))
+
+
+def _row(block: Block, heading: str, buyers: BuyersWords) -> _Line:
+    """A row of a questionnaire or compliance table is kept only if it was answered."""
+    cells = [cell.model_copy(update={"text": _tidy(cell.text)}) for cell in block.cells]
+    filled = [cell for cell in cells if cell.text]
+    asking = [
+        cell
+        for cell in filled
+        if cell.text.endswith("?")
+        or not buyers.removed_from(cell.text)
+        or (_ASKS.search(cell.column) and not _NUMBERING.search(cell.column))
+    ]
+    asking = [cell for cell in asking if not _REPLIES.search(cell.column)] or asking[:1]
+    if not asking:
+        columns = ", ".join(dict.fromkeys(cell.column for cell in filled if cell.column))
+        text = " | ".join(cell.text for cell in filled) or _tidy(block.text)
+        return _Line(text, block.place.page, heading, columns=columns[:200])
+    after = [cell for cell in cells[cells.index(asking[0]) + 1 :] if cell not in asking]
+    replies = [cell for cell in after if _REPLIES.search(cell.column)] or after
+    answer = " | ".join(cell.text for cell in replies if cell.text)
+    return _Line(answer, block.place.page, heading, _shortened(asking[0].text), " | ")
+
+
+def _tidy(text: str) -> str:
+    return " ".join(word[:_LONGEST_WORD] for word in text.split())
+
+
+def _shortened(question: str) -> str:
+    return " ".join(question.split()[:_QUESTION_WORDS])
+
+
+def _fitted(line: _Line) -> Iterator[_Line]:
+    """A line too long for a passage, in parts that end where sentences do."""
+    if _OPEN_GAP in line.text or not any(map(str.isalnum, line.text)):
+        return
+    room = MAX_WORDS - len(line.question.split()) - 1
+    if len(line.text.split()) <= room:
+        yield line
+        return
+    part: list[str] = []
+    for sentence in split_sentences(line.text):
+        for piece in batched(sentence.split(), room, strict=False):
+            if part and len(part) + len(piece) > min(room, _USUAL_WORDS):
+                yield line._replace(text=" ".join(part))
+                part = []
+            part += piece
+    yield line._replace(text=" ".join(part))
+
+
+def _runs(lines: Sequence[_Line]) -> Iterator[list[_Line]]:
+    run: list[_Line] = []
+    size = 0
+    for line in lines:
+        length = len(line.text.split())
+        if run and not _continues(run[-1], line, size + length):
+            yield run
+            run = []
+        size = size + length if run else length + len(line.question.split()) + 1
+        run.append(line)
+    if run:
+        yield run
+
+
+def _continues(last: _Line, line: _Line, size: int) -> bool:
+    if line.topic != last.topic or line.joint != "\n" or last.joint != "\n":
+        return False
+    if line.text.endswith(":"):  # a lead-in goes with its list
+        return size <= _USUAL_WORDS / 2
+    return size <= (MAX_WORDS if last.text.endswith(":") else _USUAL_WORDS)

@@ -1,0 +1,147 @@
+"""The search port in memory: exact vector search and BM25 over NumPy arrays."""
+
+import threading
+import zlib
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bidloom.library.embedding import Floats, cosines
+from bidloom.library.index import Part, Hit, Query, Scope
+from bidloom.library.library import Library
+from bidloom.library.local_model import LocalModel
+from bidloom.library.shelf import Catalogue, Holding, Shelf, Volume
+from bidloom.storage.folder import Folder
+
+_CANDIDATES = 12  # by meaning, and as many again by keywords
+_BATCH = 64
+_K1, _B = 1.2, 0.6
+_POSTING = np.dtype([("concept", "<u4"), ("chunk", "<u4"), ("count", "<u2")])
+
+
+def open_library(folder: Path, embedding_model: str) -> Library:
+    shelf = Shelf(Folder(folder))
+    return Library(shelf, MemoryIndex(shelf), LocalModel(embedding_model))
+
+
+class MemoryIndex:
+    """Each volume's share of the index is stored beside it, ready to be joined to the others."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._loading = threading.Lock()
+        self._tables: dict[Part, tuple[Catalogue, _Table]] = {}
+
+    def put(self, holding: Holding, volume: Volume) -> None:
+        chunks = volume.chunks()
+        for part, positions in _positions(holding).items():
+            postings = [
+                (_code(concept), position, min(count, 1000))
+                for position in positions
+                for concept, count in Counter(chunks[position].concepts()).items()
+            ]
+            vectors = b"".join(volume.whole(chunks[position]).tobytes() for position in positions)
+            data = len(vectors).to_bytes(8) + vectors + np.array(postings, _POSTING).tobytes()
+            self._shelf.attach(holding.volume, part, data)
+
+    def settle(self, holdings: Sequence[Holding]) -> None:
+        """What is on the shelf can be found at once."""
+
+    def drop(self, holding: Holding) -> None:
+        self._shelf.detach(holding.volume, *_positions(holding))
+
+    def search(
+        self, catalogue: Catalogue, part: Part, queries: Sequence[Query], scope: Scope
+    ) -> list[list[Hit]]:
+        with self._loading:
+            if self._tables.get(part, (None,))[0] is not catalogue:
+                self._tables.pop(part, None)  # free the old one first
+                self._tables[part] = catalogue, _Table(self._shelf, catalogue, part)
+            table = self._tables[part][1]
+        return table.search(queries, scope)
+
+
+class _Table:
+    def __init__(self, shelf: Shelf, catalogue: Catalogue, part: Part) -> None:
+        held = [h for _, h in sorted(catalogue.holdings.items()) if part in _positions(h)]
+        self._volumes = [h.volume for h in held]
+        self._is_case = np.array([h.entry.kind == "case" for h in held], bool)
+        self._numbers = {volume: number for number, volume in enumerate(self._volumes)}
+        spans = [_positions(h)[part] for h in held]
+        self._owner = np.repeat(np.arange(len(held)), [len(span) for span in spans])
+        self._position = [position for span in spans for position in span]
+        if not held:
+            return
+        vectors, postings, start = [], [], 0
+        for volume, span in zip(self._volumes, spans, strict=True):
+            data = shelf.attached(volume, part)
+            size = int.from_bytes(data[:8])
+            vectors.append(np.frombuffer(data[8 : 8 + size], np.int8).reshape(len(span), -1))
+            postings.append(np.frombuffer(data, _POSTING, offset=8 + size).copy())
+            postings[-1]["chunk"] -= span.start
+            postings[-1]["chunk"] += start
+            start += len(span)
+        self._invert(np.concatenate(postings))
+        del postings
+        self._vectors = np.concatenate(vectors, dtype=np.float32)
+
+    def _invert(self, postings: NDArray[np.void]) -> None:
+        order = np.argsort(postings["concept"])
+        self._concepts, self._chunks = postings["concept"][order], postings["chunk"][order]
+        counts = postings["count"][order].astype(np.float32)
+        lengths = np.bincount(self._chunks, counts, len(self._owner)).astype(np.float32)
+        damping = _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))
+        self._weights = counts / (counts + damping[self._chunks])
+
+    def search(self, queries: Sequence[Query], scope: Scope) -> list[list[Hit]]:
+        allowed = np.ones_like(self._is_case) if scope.only is None else ~self._is_case
+        allowed[[self._numbers[name] for name in scope.only or () if name in self._numbers]] = True
+        allowed[[self._numbers[name] for name in scope.without if name in self._numbers]] = False
+        rows = np.flatnonzero(allowed[self._owner])
+        if not len(rows):
+            return [[] for _ in queries]
+        found = []
+        for start in range(0, len(queries), _BATCH):
+            batch = queries[start : start + _BATCH]
+            closeness = cosines(self._vectors, np.stack([query.vector for query in batch]))
+            for query, column in zip(batch, closeness.T, strict=True):
+                keywords = self._bm25(query.concepts)[rows]
+                best = {*_top(column[rows]), *(n for n in _top(keywords) if keywords[n])}
+                found.append([self._hit(rows[n]) for n in best])
+        return found
+
+    def _bm25(self, concepts: Sequence[str]) -> Floats:
+        scores = np.zeros(len(self._owner), np.float32)
+        codes = np.array(sorted({_code(concept) for concept in concepts}), np.uint32)
+        starts, ends = (self._concepts.searchsorted(codes, side) for side in ("left", "right"))
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            if end > start:
+                rarity = np.float32(np.log1p(len(scores) / (end - start)))
+                scores[self._chunks[start:end]] += rarity * self._weights[start:end]
+        return scores
+
+    def _hit(self, row: int) -> Hit:
+        return Hit(self._volumes[self._owner[row]], self._position[row])
+
+
+def _top(scores: Floats) -> list[int]:
+    if len(scores) <= _CANDIDATES:
+        return list(range(len(scores)))
+    least = np.partition(scores, -_CANDIDATES)[-_CANDIDATES]
+    ahead, level = np.flatnonzero(scores > least), np.flatnonzero(scores == least)
+    return [*ahead.tolist(), *level[: _CANDIDATES - len(ahead)].tolist()]
+
+
+def _positions(holding: Holding) -> dict[Part, range]:
+    count = holding.entry.passages
+    if holding.entry.case:
+        return {"proposals": range(count), "opportunities": range(count, count + 1)}
+    return {"proposals": range(count)}
+
+
+def _code(concept: str) -> int:
+    """Two concepts that share a code cost a wasted candidate, never a wrong answer."""
+    return zlib.crc32(concept.encode(errors="replace"))

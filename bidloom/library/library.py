@@ -1,0 +1,209 @@
+"""A firm's past bids and reference documents, and what they say on a question."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from bidloom.documents.model import Block, Document, Place, Upload
+from bidloom.errors import BadInput, BidloomError, NotFound
+from bidloom.library.bundles import CASE_FILE, Source, bundle
+from bidloom.library.cutting import cut
+from bidloom.library.embedding import Embedder
+from bidloom.library.index import Index
+from bidloom.library.intake import Intake, Progress, check_model
+from bidloom.library.model import (
+    AddReport,
+    Case,
+    Change,
+    Contents,
+    Entry,
+    Finding,
+    Match,
+    Passage,
+    Question,
+)
+from bidloom.library.paths import is_hidden, is_our_draft, walk
+from bidloom.library.quoting import BuyersWords
+from bidloom.library.reading import Reading
+from bidloom.library.retrieval import Retrieval
+from bidloom.library.shelf import Catalogue, Holding, Moved, Shelf
+from bidloom.record import digest
+
+
+class Library:
+    """Safe to share between threads. Each call sees what other processes have added so far."""
+
+    def __init__(self, shelf: Shelf, index: Index, embedder: Embedder) -> None:
+        self._shelf, self._index, self._embedder = shelf, index, embedder
+        self._retrieval: Retrieval | None = None
+
+    def add(
+        self, uploads: Iterable[Upload], *, dry_run: bool = False, progress: Progress | None = None
+    ) -> AddReport:
+        """Add files whose names carry their folders. A name that is known replaces its entry."""
+        named = {upload.name.replace("\\", "/").strip("/"): upload.data for upload in uploads}
+        sources = [Source(name, name, partial(bytes, data)) for name, data in named.items()]
+        return self._add(sources, (), dry_run, progress)
+
+    def add_paths(
+        self, paths: Iterable[Path], *, dry_run: bool = False, progress: Progress | None = None
+    ) -> AddReport:
+        """Add files and folders. What has gone from a folder since it was added is removed."""
+        sources: dict[str, Source] = {}
+        folders = []
+        for path in (Path(path).resolve() for path in paths):
+            if not (found := list(walk(path))):
+                # An unmounted drive looks like this, and must not empty the library.
+                raise BadInput(f"{path} holds no files.")
+            sources = {source.origin: source for source in found} | sources
+            folders += [path.as_posix()] * path.is_dir()
+        return self._add(list(sources.values()), folders, dry_run, progress)
+
+    def add_answer(self, question: str, answer: str, author: str) -> Entry:
+        """Save an expert's answer. A later answer to the same question replaces it."""
+        question = " ".join(question.split())
+        if not question or not answer.strip():
+            raise BadInput("An answer needs both a question and some text.")
+        name = f"Answer by {author}"
+        blocks = [
+            Block(kind="paragraph", text=line, place=Place(file=name))
+            for line in answer.splitlines()
+        ]
+        today = datetime.now(UTC).date().isoformat()
+        chunks = cut(Document(name=name, blocks=blocks), BuyersWords(None), today, question)
+        if not chunks:
+            raise BadInput("The answer holds no statement that could be cited.")
+        entry = Entry(id="", kind="answer", title=question, files=[name], passages=len(chunks))
+        id = f"answer-{digest(question.lower(), length=8)}"
+
+        def save(catalogue: Catalogue) -> Entry:
+            intake = self._intake(catalogue)
+            saved = intake.put(Reading(entry, chunks, []), id, id, id, catalogue.holdings.get(id))
+            intake.commit()
+            return saved
+
+        return self._viewing(save)
+
+    def remove(self, id: str) -> Entry:
+        held = _holding(self._shelf.catalogue(), id)
+        intake = Intake(self._shelf, self._index, self._embedder)
+        intake.remove(held)
+        intake.commit()
+        return held.entry
+
+    def reindex(self, progress: Progress | None = None) -> AddReport:
+        """Embed and index every entry again from the library's own copy, with today's model."""
+        return Intake(self._shelf, self._index, self._embedder).redo(progress)
+
+    def entries(self) -> list[Entry]:
+        return [held.entry for _, held in sorted(self._shelf.catalogue().holdings.items())]
+
+    def cases(self) -> list[Case]:
+        return [entry.case for entry in self.entries() if entry.case]
+
+    def version(self) -> str:
+        """Changes exactly when the content does."""
+        return self._shelf.catalogue().version
+
+    def show(self, id: str) -> Contents:
+        def contents(catalogue: Catalogue) -> Contents:
+            held = _holding(catalogue, id)
+            chunks = self._shelf.volume(held.volume).chunks()[: held.entry.passages]
+            passages = [c.passage.model_copy(update={"case": held.entry.case}) for c in chunks]
+            return Contents(entry=held.entry, passages=passages)
+
+        return self._viewing(contents)
+
+    def passages(self, case_id: str) -> list[Passage]:
+        """A case's proposal, in order. Nothing, if the case has been removed."""
+        try:
+            return self.show(case_id).passages
+        except NotFound:
+            return []
+
+    def opportunity(self, case_id: str) -> list[Document] | None:
+        """The call that a case answered, if the library has it."""
+        held = self._shelf.catalogue().holdings.get(case_id)
+        return (self._shelf.opportunity(held.volume) or None) if held else None
+
+    def match(self, text: str, *, exclude: Collection[str] = (), limit: int = 5) -> list[Match]:
+        """The past opportunities that resemble this one, best first. There may be none."""
+        return self._viewing(lambda now: self._retrieving(now).match(text, exclude, limit))
+
+    def find(
+        self,
+        questions: Sequence[Question],
+        *,
+        linked: Collection[str] = (),
+        exclude: Collection[str] = (),
+        buyer: str | None = None,
+    ) -> list[Finding]:
+        """One finding for each question, from the `linked` cases and the reference material if
+        they answer it, and otherwise from the whole library. Nobody expects past work to mention
+        the `buyer`, so that name is never what is missing."""
+        return self._viewing(
+            lambda now: self._retrieving(now).find(questions, linked, exclude, buyer or "")
+        )
+
+    def _add(
+        self, sources: list[Source], folders: Sequence[str], dry: bool, progress: Progress | None
+    ) -> AddReport:
+        readable, left_out = _sift(sources)
+        bundles, skipped = bundle(readable)
+
+        def add(catalogue: Catalogue) -> AddReport:
+            intake = self._intake(catalogue, dry)
+            intake.changes += (*left_out, *skipped)
+            return intake.add(bundles, folders, progress)
+
+        return self._viewing(add)
+
+    def _intake(self, catalogue: Catalogue, dry_run: bool = False) -> Intake:
+        check_model(catalogue, self._embedder)
+        return Intake(self._shelf, self._index, self._embedder, dry_run=dry_run)
+
+    def _retrieving(self, catalogue: Catalogue) -> Retrieval:
+        check_model(catalogue, self._embedder)
+        retrieval = self._retrieval
+        if retrieval is None or retrieval.catalogue is not catalogue:
+            retrieval = Retrieval(catalogue, self._shelf, self._index, self._embedder)
+            self._retrieval = retrieval
+        return retrieval
+
+    def _viewing[T](self, work: Callable[[Catalogue], T]) -> T:
+        """Do `work` on the library as it is, and again if a writer tidies that away meanwhile."""
+        while True:
+            catalogue = self._shelf.catalogue()
+            try:
+                return work(catalogue)
+            except Moved as missing:
+                if self._shelf.catalogue() == catalogue:
+                    raise BidloomError(f"The library is damaged: {missing} is missing.") from None
+
+
+def _holding(catalogue: Catalogue, id: str) -> Holding:
+    if id not in catalogue.holdings:
+        raise NotFound(f"The library has no entry {id!r}. `bidloom library list` shows the ids.")
+    return catalogue.holdings[id]
+
+
+def _sift(sources: list[Source]) -> tuple[list[Source], list[Change]]:
+    from bidloom.documents.read import SUFFIXES
+
+    origins = {source.origin for source in sources}
+    readable, left_out = [], []
+    for source in (source for source in sources if not is_hidden(source.name)):
+        path = PurePosixPath(source.name.lower())
+        if source.name.endswith("/"):
+            change = Change(action="failed", name=source.name, reason="the folder cannot be opened")
+        elif is_our_draft(source.origin, origins):
+            change = Change(action="skipped", name=source.name, reason="Bidloom drafted it")
+        elif path.suffix in SUFFIXES or path.name == CASE_FILE:
+            readable.append(source)
+            continue
+        else:
+            reason = f"Bidloom does not read {path.suffix or 'such'} files"
+            change = Change(action="skipped", name=source.name, reason=reason)
+        left_out.append(change)
+    return readable, left_out

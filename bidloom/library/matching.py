@@ -1,0 +1,57 @@
+"""The first stage of retrieval: which past opportunities resemble this one."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from bidloom.library.embedding import Vectors, cosines
+from bidloom.library.model import Passage
+from bidloom.library.needs import FILLER
+from bidloom.library.shelf import Catalogue, Chunk
+from bidloom.text.sentences import split_sentences
+from bidloom.text.words import terms
+
+_SENTENCES = 6
+_KEYWORDS = 60
+_OPENING = 400  # sentences; beyond them a tender is mostly terms and conditions
+LEAST_LIKENESS = 0.3
+
+
+def gist(text: str) -> Chunk:
+    """An opportunity of any length in a few sentences, and the words it dwells on."""
+    sentences = list(dict.fromkeys(s[:400] for s in split_sentences(text)))
+    stems = [[t for t in terms(s) if t not in FILLER and t.isalpha()] for s in sentences]
+    weights: dict[str, float] = Counter()
+    for position, found in enumerate(stems):
+        for term in dict.fromkeys(found):
+            weights[term] += 1 + 20 / (10 + position)  # a call says early what it is about
+
+    def centrality(position: int) -> float:
+        found = dict.fromkeys(stems[position])
+        return (
+            sum(math.log1p(weights[t]) for t in found) / (len(found) + 8) / (20 + position) ** 0.3
+        )
+
+    central = sorted(range(1, min(len(sentences), _OPENING)), key=centrality, reverse=True)
+    keywords = sorted(weights, key=lambda term: -weights[term])[:_KEYWORDS]
+    return Chunk(
+        passage=Passage(id="", tier="opportunity", document="", text=" ".join(keywords)),
+        label=sentences[0] if sentences else "",
+        statements=[sentences[position] for position in sorted(central[:_SENTENCES])],
+    )
+
+
+def likeness(catalogue: Catalogue, gists: Sequence[Chunk], wholes: Sequence[Vectors]) -> float:
+    """Of two gists, from 0 to 1: half by meaning and half by the words they dwell on."""
+    floor = catalogue.noise_floor
+    meaning = (float(cosines(wholes[0], wholes[1])) - floor) / (1 - floor)
+    ours, theirs = (_weighted(catalogue, chunk) for chunk in gists)
+    wording = sum(weight * theirs.get(term, 0) for term, weight in ours.items())
+    return round(min(1, (meaning + math.sqrt(wording)) / 2), 3)
+
+
+def _weighted(catalogue: Catalogue, chunk: Chunk) -> dict[str, float]:
+    keywords = enumerate(chunk.passage.text.split())
+    weights = {term: catalogue.rarity(term) / math.sqrt(rank + 5) for rank, term in keywords}
+    length = math.hypot(*weights.values()) or 1
+    return {term: weight / length for term, weight in weights.items()}

@@ -1,0 +1,100 @@
+"""Both stages of retrieval, over one unchanging view of the library."""
+
+from collections.abc import Collection, Sequence
+from functools import lru_cache
+
+from bidloom.library.concepts import concepts
+from bidloom.library.embedding import Embedder, compact
+from bidloom.library.index import Hit, Index, Part, Query, Scope
+from bidloom.library.matching import LEAST_LIKENESS, gist, likeness
+from bidloom.library.model import Finding, Match, Question
+from bidloom.library.needs import Ask, parse
+from bidloom.library.ranking import Candidate, rank
+from bidloom.library.shelf import Catalogue, Shelf, Volume
+from bidloom.library.verdict import judge
+
+_READY_CANDIDATES = 10_000
+_WORTH = {"gap": 0, "partial": 1, "answered": 2}
+
+
+class Retrieval:
+    def __init__(
+        self, catalogue: Catalogue, shelf: Shelf, index: Index, embedder: Embedder
+    ) -> None:
+        self.catalogue = catalogue
+        self._shelf, self._index, self._embedder = shelf, index, embedder
+        self._candidate = lru_cache(maxsize=_READY_CANDIDATES)(self._prepare)
+
+    def match(self, text: str, exclude: Collection[str], limit: int) -> list[Match]:
+        chunk = gist(text)
+        if not chunk.passage.text or not any(
+            h.entry.case for h in self.catalogue.holdings.values()
+        ):
+            return []
+        whole = Volume([], compact(self._embedder.embed(chunk.texts))).whole(chunk)
+        query = Query(" ".join(chunk.texts), concepts(chunk.passage.text), whole)
+        scope = Scope(without=self._volumes(exclude))
+        matches = []
+        for hit in self._search("opportunities", [query], scope)[0]:
+            volume = self._shelf.volume(hit.volume)
+            past = volume.chunk(hit.position)
+            score = likeness(self.catalogue, (chunk, past), (whole, volume.whole(past)))
+            if score >= LEAST_LIKENESS and (
+                case := self.catalogue.by_volume[hit.volume].entry.case
+            ):
+                matches.append(Match(case=case, score=score))
+        return sorted(matches, key=_preference, reverse=True)[:limit]
+
+    def find(
+        self,
+        questions: Sequence[Question],
+        linked: Collection[str],
+        exclude: Collection[str],
+        buyer: str,
+    ) -> list[Finding]:
+        asks = [parse(question, self.catalogue.rarity, buyer) for question in questions]
+        distinct = list(dict.fromkeys(asks))
+        if not self.catalogue.holdings or not asks:
+            reason = "The library is empty."
+            return [Finding(id=question.id, status="gap", reason=reason) for question in questions]
+        vectors = compact(self._embedder.embed([ask.text for ask in distinct]))
+        queries = {a: Query(a.text, a.concepts, v) for a, v in zip(distinct, vectors, strict=True)}
+        everywhere = Scope(without=self._volumes(exclude))
+        first = self._volumes(linked) - everywhere.without
+        found = self._judged(queries, Scope(only=first) if first else everywhere)
+        cases = {held.volume for held in self.catalogue.holdings.values() if held.entry.case}
+        if first and cases - first - everywhere.without:
+            still_open = {a: query for a, query in queries.items() if found[a].status != "answered"}
+            for ask, wider in self._judged(still_open, everywhere).items():
+                narrow = found[ask].status
+                if narrow == "gap" or _WORTH[wider.status] > _WORTH[narrow]:
+                    found[ask] = wider
+        pairs = zip(questions, asks, strict=True)
+        return [found[ask].model_copy(update={"id": question.id}) for question, ask in pairs]
+
+    def _judged(self, queries: dict[Ask, Query], scope: Scope) -> dict[Ask, Finding]:
+        findings = {}
+        hits = self._search("proposals", list(queries.values()), scope)
+        for (ask, query), near in zip(queries.items(), hits, strict=True):
+            ranked = rank(ask, query.vector, map(self._candidate, near), self.catalogue.noise_floor)
+            findings[ask] = judge("", ask, ranked)
+        return findings
+
+    def _search(self, part: Part, queries: list[Query], scope: Scope) -> list[list[Hit]]:
+        """An index may lag behind the catalogue, or run ahead of it. The catalogue decides."""
+        found = self._index.search(self.catalogue, part, queries, scope)
+        return [sorted(h for h in hits if h.volume in self.catalogue.by_volume) for hits in found]
+
+    def _prepare(self, hit: Hit) -> Candidate:
+        case = self.catalogue.by_volume[hit.volume].entry.case
+        return Candidate.of(self._shelf.volume(hit.volume), hit.position, case)
+
+    def _volumes(self, cases: Collection[str]) -> frozenset[str]:
+        holdings = self.catalogue.holdings
+        return frozenset(holdings[id].volume for id in cases if id in holdings)
+
+
+def _preference(match: Match) -> tuple[float, bool, bool, str, str]:
+    case = match.case
+    won, lost = case.outcome == "won", case.outcome == "lost"
+    return round(match.score, 2), won, not lost, case.date or "", case.id

@@ -1,0 +1,217 @@
+"""The library's own copy of its entries, passages and vectors, kept on the file port.
+
+`head.json` names the current catalogue, and is the only file that is ever replaced. A catalogue
+names one volume for each entry. So a change is visible all at once, or not at all.
+"""
+
+import math
+import uuid
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from bidloom.documents.model import Document
+from bidloom.errors import BidloomError
+from bidloom.library.concepts import concepts
+from bidloom.library.embedding import Vectors, compact
+from bidloom.library.model import Entry, Passage
+from bidloom.record import Record, digest
+from bidloom.storage.files import Files
+
+FORMAT = 1
+_HEAD = "library/head.json"
+_OPEN_VOLUMES = 2048
+
+
+class Moved(Exception):
+    """Another writer took away a file between two reads. Start again from the head."""
+
+
+class Chunk(Record):
+    """A passage as it is searched: by its label and each of its statements."""
+
+    passage: Passage
+    label: str
+    statements: list[str]
+    row: int = 0  # of the label's vector in the volume; those of the statements follow
+
+    @property
+    def texts(self) -> list[str]:
+        return [self.label, *self.statements]
+
+    def concepts(self) -> list[str]:
+        return concepts(f"{self.label}\n{self.passage.text}")
+
+
+class Holding(Record):
+    """An entry, where it came from and where its volume is."""
+
+    entry: Entry
+    origin: str  # an absolute path, or an upload's name
+    source: str  # a digest of its files' bytes
+    content: str  # a digest of what was read from them
+    volume: str
+
+
+class Head(Record):
+    format: int = FORMAT
+    catalogue: str
+
+
+class Catalogue(Record):
+    model: str = ""
+    noise_floor: float = 0
+    holdings: dict[str, Holding] = {}
+    passages_with: dict[str, int] = {}  # by concept
+
+    @cached_property
+    def version(self) -> str:
+        contents = (f"{id} {held.content}" for id, held in sorted(self.holdings.items()))
+        return digest(self.model if self.holdings else "", *contents)
+
+    @cached_property
+    def by_volume(self) -> dict[str, Holding]:
+        return {held.volume: held for held in self.holdings.values()}
+
+    @cached_property
+    def size(self) -> int:
+        return sum(held.entry.passages for held in self.holdings.values())
+
+    def rarity(self, concept: str) -> float:
+        """From near 0 for what every passage mentions to 1 for what none does."""
+        # As if there were some more passages, so that in a small library nothing looks common.
+        size = self.size + 50
+        return math.log(size / (self.passages_with.get(concept, 0) + 1)) / math.log(size)
+
+
+class Volume(NamedTuple):
+    """An entry's chunks in order. A case has one more at the end: the gist of its opportunity."""
+
+    lines: list[bytes]
+    vectors: Vectors
+
+    @classmethod
+    def of(cls, chunks: Sequence[Chunk], vectors: Vectors) -> "Volume":
+        lines, row = [], 0
+        for chunk in chunks:
+            placed = chunk.model_copy(update={"row": row})
+            lines.append(placed.model_dump_json(exclude_defaults=True).encode())
+            row += len(chunk.texts)
+        return cls(lines, vectors)
+
+    def chunk(self, position: int) -> Chunk:
+        return Chunk.model_validate_json(self.lines[position])
+
+    def chunks(self) -> list[Chunk]:
+        return [self.chunk(position) for position in range(len(self.lines))]
+
+    def rows(self, chunk: Chunk) -> Vectors:
+        return self.vectors[chunk.row : chunk.row + len(chunk.texts)]
+
+    def whole(self, chunk: Chunk) -> Vectors:
+        """The chunk as one vector. Deriving it spares the model a second pass over the words."""
+        weights = np.sqrt([len(text) for text in chunk.texts], dtype=np.float32)
+        return compact(weights @ self.rows(chunk))
+
+
+class _Opportunity(Record):
+    documents: list[Document]
+
+
+class Shelf:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._catalogue = lru_cache(maxsize=1)(self._read_catalogue)
+        self.volume = lru_cache(maxsize=_OPEN_VOLUMES)(self._read_volume)
+
+    def catalogue(self) -> Catalogue:
+        return self._current()[0]
+
+    def store(self, volume: Volume, opportunity: list[Document]) -> str:
+        # A fresh name each time, so that tidying after one writer never takes another's files.
+        name = uuid.uuid4().hex
+        self.attach(name, "chunks", b"\n".join(volume.lines))
+        width = volume.vectors.shape[1].to_bytes(4)
+        self.attach(name, "vectors", width + volume.vectors.tobytes())
+        if opportunity:
+            documents = _Opportunity(documents=opportunity).model_dump_json(exclude_defaults=True)
+            self.attach(name, "opportunity", documents.encode())
+        return name
+
+    def attach(self, volume: str, part: str, data: bytes) -> None:
+        self._files.create(f"library/volumes/{volume}.{part}", data)
+
+    def attached(self, volume: str, part: str) -> bytes:
+        return self._read(f"library/volumes/{volume}.{part}")
+
+    def detach(self, volume: str, *parts: str) -> None:
+        for part in parts:
+            self._files.delete(f"library/volumes/{volume}.{part}")
+
+    def discard(self, volume: str) -> None:
+        self.detach(volume, "chunks", "vectors", "opportunity")
+
+    def opportunity(self, volume: str) -> list[Document]:
+        stored = self._files.read(f"library/volumes/{volume}.opportunity")
+        return _Opportunity.model_validate_json(stored.data).documents if stored else []
+
+    def commit(self, change: Callable[[Catalogue], Catalogue]) -> tuple[Catalogue, Catalogue]:
+        """Apply `change`, again if another writer came first. Returns before and after."""
+        while True:
+            before, key, etag = self._current()
+            try:
+                after = self._counted(before, change(before))
+            except Moved:
+                if self._current()[1] == key:
+                    raise
+                continue
+            head = Head(catalogue=f"library/catalogues/{uuid.uuid4().hex}.json")
+            self._files.create(head.catalogue, after.model_dump_json().encode())
+            data = head.model_dump_json().encode()
+            won = self._files.replace(_HEAD, data, etag) if key else self._files.create(_HEAD, data)
+            if spare := (key if won else head.catalogue):
+                self._files.delete(spare)
+            if won:
+                return before, after
+
+    def _counted(self, before: Catalogue, after: Catalogue) -> Catalogue:
+        counts = Counter(before.passages_with)
+        for name in before.by_volume.keys() ^ after.by_volume.keys():
+            count = counts.update if name in after.by_volume else counts.subtract
+            held = after.by_volume.get(name) or before.by_volume[name]
+            for chunk in self._read_volume(name).chunks()[: held.entry.passages]:
+                count(set(chunk.concepts()))
+        return after.model_copy(update={"passages_with": dict(+counts)})
+
+    def _current(self) -> tuple[Catalogue, str, str]:
+        missing = None
+        while stored := self._files.read(_HEAD):
+            head = Head.model_validate_json(stored.data)
+            if head.format != FORMAT:
+                raise BidloomError(
+                    f"The library is in format {head.format}, and this version of Bidloom reads "
+                    f"format {FORMAT}. Upgrade Bidloom."
+                )
+            try:
+                return self._catalogue(head.catalogue), head.catalogue, stored.etag
+            except Moved:
+                if missing == head.catalogue:
+                    raise BidloomError(f"The library is damaged: {missing} is missing.") from None
+                missing = head.catalogue
+        return Catalogue(), "", ""
+
+    def _read_catalogue(self, key: str) -> Catalogue:
+        return Catalogue.model_validate_json(self._read(key))
+
+    def _read_volume(self, name: str) -> Volume:
+        data = self.attached(name, "vectors")
+        vectors = np.frombuffer(data, np.int8, offset=4).reshape(-1, int.from_bytes(data[:4]))
+        return Volume(self.attached(name, "chunks").split(b"\n"), vectors)
+
+    def _read(self, key: str) -> bytes:
+        if stored := self._files.read(key):
+            return stored.data
+        raise Moved(key)
