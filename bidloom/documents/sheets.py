@@ -24,7 +24,7 @@ def read_workbook(data: bytes, builder: Builder) -> None:
 
     _check_extent(data)
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         if hidden := [s.name for s in sheets if s.visible != SheetVisibleEnum.Visible]:
             builder.notes.append(f"Hidden sheets were not read: {', '.join(hidden)}.")
