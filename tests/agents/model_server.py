@@ -105,7 +105,7 @@ class ModelServer(ThreadingHTTPServer):
         return [request for request in self.requests if request.role == role]
 
     def answer(self, request):
-        if request.role == "publish":
+        if request.role == "publish" and self.behaviour is faithful:
             return Http(200, _agent_version(request))
         said = self.behaviour(request)
         if said is HANG:
