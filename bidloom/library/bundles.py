@@ -2,17 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from bidloom.library.model import Change
+from bidloom.library.sources import CASE_FILE, Source
 from bidloom.text.words import STOP_WORDS, words
 
 type Role = Literal["call", "bid", "reference", "other"]
 
-CASE_FILE = "case.toml"
 _REQUEST = re.compile(
     r"\b(request|call|invitation)s? (for|to) (proposal|quot|tender|bid|information|offer)\w*"
     r"|\b(statement|scope) of work\b|\bterms of reference\b"
@@ -35,12 +35,6 @@ _PART = re.compile(
     r"\b(vol|volume|part|appendix|annex|attachment|exhibit|addendum|lot) ?(\d+|[ivx]+|[a-z])\b"
     r"|\b(technical|commercial|financial|pricing|price|cost|management|won|lost)\b"
 )
-
-
-class Source(NamedTuple):
-    name: str  # with its folders
-    origin: str
-    read: Callable[[], bytes]
 
 
 @dataclass
@@ -101,6 +95,7 @@ def _is_counter(word: str) -> bool:
 
 
 def _plain(name: str) -> str:
+    name = name.removesuffix(".zip")
     return " ".join(words(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", name)))
 
 
@@ -205,7 +200,9 @@ def _case(bids: list[_Named], about: tuple[str, ...]) -> Bundle:
     folder = _above(first.source.origin, first.depth + 1)
     if about:
         return Bundle(" ".join(about), f"{folder}/{' '.join(about)}", is_case=True)
-    return Bundle(PurePosixPath(folder).name or "proposal", f"{folder}/", is_case=True)
+    return Bundle(
+        PurePosixPath(folder).name.removesuffix(".zip") or "proposal", f"{folder}/", is_case=True
+    )
 
 
 def _nearest(file: _Named, subjects: list[tuple[str, ...]]) -> tuple[str, ...] | None:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bidloom.library.embedding import Floats, cosines
-from bidloom.library.index import Part, Hit, Query, Scope
+from bidloom.library.index import Hit, Part, Query, Scope, positions
 from bidloom.library.library import Library
 from bidloom.library.local_model import LocalModel
 from bidloom.library.shelf import Catalogue, Holding, Shelf, Volume
@@ -35,15 +35,18 @@ class MemoryIndex:
         self._loading = threading.Lock()
         self._tables: dict[Part, tuple[Catalogue, _Table]] = {}
 
+    def prepare(self) -> None:
+        """There is nothing to create."""
+
     def put(self, holding: Holding, volume: Volume) -> None:
         chunks = volume.chunks()
-        for part, positions in _positions(holding).items():
+        for part, span in positions(holding).items():
             postings = [
                 (_code(concept), position, min(count, 1000))
-                for position in positions
+                for position in span
                 for concept, count in Counter(chunks[position].concepts()).items()
             ]
-            vectors = b"".join(volume.whole(chunks[position]).tobytes() for position in positions)
+            vectors = b"".join(volume.whole(chunks[position]).tobytes() for position in span)
             data = len(vectors).to_bytes(8) + vectors + np.array(postings, _POSTING).tobytes()
             self._shelf.attach(holding.volume, part, data)
 
@@ -51,7 +54,7 @@ class MemoryIndex:
         """What is on the shelf can be found at once."""
 
     def drop(self, holding: Holding) -> None:
-        self._shelf.detach(holding.volume, *_positions(holding))
+        self._shelf.detach(holding.volume, *positions(holding))
 
     def search(
         self, catalogue: Catalogue, part: Part, queries: Sequence[Query], scope: Scope
@@ -66,11 +69,11 @@ class MemoryIndex:
 
 class _Table:
     def __init__(self, shelf: Shelf, catalogue: Catalogue, part: Part) -> None:
-        held = [h for _, h in sorted(catalogue.holdings.items()) if part in _positions(h)]
+        held = [h for _, h in sorted(catalogue.holdings.items()) if part in positions(h)]
         self._volumes = [h.volume for h in held]
         self._is_case = np.array([h.entry.kind == "case" for h in held], bool)
         self._numbers = {volume: number for number, volume in enumerate(self._volumes)}
-        spans = [_positions(h)[part] for h in held]
+        spans = [positions(h)[part] for h in held]
         self._owner = np.repeat(np.arange(len(held)), [len(span) for span in spans])
         self._position = [position for span in spans for position in span]
         if not held:
@@ -133,13 +136,6 @@ def _top(scores: Floats) -> list[int]:
     least = np.partition(scores, -_CANDIDATES)[-_CANDIDATES]
     ahead, level = np.flatnonzero(scores > least), np.flatnonzero(scores == least)
     return [*ahead.tolist(), *level[: _CANDIDATES - len(ahead)].tolist()]
-
-
-def _positions(holding: Holding) -> dict[Part, range]:
-    count = holding.entry.passages
-    if holding.entry.case:
-        return {"proposals": range(count), "opportunities": range(count, count + 1)}
-    return {"proposals": range(count)}
 
 
 def _code(concept: str) -> int:

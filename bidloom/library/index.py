@@ -7,6 +7,7 @@ from bidloom.library.embedding import Vectors
 from bidloom.library.shelf import Catalogue, Holding, Volume
 
 type Part = Literal["opportunities", "proposals"]
+PARTS: tuple[Part, ...] = ("opportunities", "proposals")
 
 
 class Query(NamedTuple):
@@ -28,6 +29,9 @@ class Hit(NamedTuple):
 
 
 class Index(Protocol):
+    def prepare(self) -> None:
+        """Create or update whatever the index lives in."""
+
     def put(self, holding: Holding, volume: Volume) -> None: ...
 
     def settle(self, holdings: Sequence[Holding]) -> None:
@@ -39,3 +43,11 @@ class Index(Protocol):
         self, catalogue: Catalogue, part: Part, queries: Sequence[Query], scope: Scope
     ) -> list[list[Hit]]:
         """The candidates for each query, in any order. They may include dropped volumes."""
+
+
+def positions(holding: Holding) -> dict[Part, range]:
+    """Which of an entry's chunks go into each part of the index."""
+    count = holding.entry.passages
+    if holding.entry.case:
+        return {"proposals": range(count), "opportunities": range(count, count + 1)}
+    return {"proposals": range(count)}

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from bidloom.documents.model import Document
-from bidloom.errors import BidloomError
+from bidloom.errors import BadInput, BidloomError
 from bidloom.library.bundles import Bundle
-from bidloom.library.embedding import Embedder, compact, noise_floor
+from bidloom.library.embedding import Embedder, Vectors, compact, noise_floor
 from bidloom.library.index import Index
 from bidloom.library.model import Action, AddReport, Change, Entry
 from bidloom.library.reading import Reading, read_bundle
@@ -39,6 +39,7 @@ class Intake:
         self._pending: dict[str, Holding | None] = {}
         self._committed_at = time.monotonic()
         self._embedded = 0
+        self._prepared = False
         self.changes: list[Change] = []
 
     def add(
@@ -81,8 +82,8 @@ class Intake:
         for file in bundle.sources:
             try:
                 data[file.origin] = file.read()
-            except OSError as error:
-                self._note("failed", file.name, reason=error.strerror or str(error))
+            except (OSError, BadInput) as error:
+                self._note("failed", file.name, reason=getattr(error, "strerror", "") or str(error))
                 return
         source = digest(*(data[file.origin] for file in bundle.sources))
         before = self._current(self._by_origin.get(bundle.origin))
@@ -161,7 +162,10 @@ class Intake:
     def _store(
         self, held: Holding, chunks: list[Chunk], calls: list[Document], before: Holding | None
     ) -> Holding:
-        vectors = {}
+        if not self._prepared:
+            self._index.prepare()
+            self._prepared = True
+        vectors: dict[str, Vectors] = {}
         if before and self._start.model == self._embedder.name:
             old = self._shelf.volume(before.volume)
             for chunk in old.chunks():

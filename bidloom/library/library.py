@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from bidloom.documents.model import Block, Document, Place, Upload
 from bidloom.errors import BadInput, BidloomError, NotFound
-from bidloom.library.bundles import CASE_FILE, Source, bundle
+from bidloom.library.bundles import bundle
 from bidloom.library.cutting import cut
 from bidloom.library.embedding import Embedder
 from bidloom.library.index import Index
@@ -23,11 +23,11 @@ from bidloom.library.model import (
     Passage,
     Question,
 )
-from bidloom.library.paths import is_hidden, is_our_draft, walk
 from bidloom.library.quoting import BuyersWords
 from bidloom.library.reading import Reading
 from bidloom.library.retrieval import Retrieval
 from bidloom.library.shelf import Catalogue, Holding, Moved, Shelf
+from bidloom.library.sources import Source, sift, walk
 from bidloom.record import digest
 
 
@@ -44,7 +44,7 @@ class Library:
         """Add files whose names carry their folders. A name that is known replaces its entry."""
         named = {upload.name.replace("\\", "/").strip("/"): upload.data for upload in uploads}
         sources = [Source(name, name, partial(bytes, data)) for name, data in named.items()]
-        return self._add(sources, (), dry_run, progress)
+        return self._add(sources, (), [], dry_run, progress)
 
     def add_paths(
         self, paths: Iterable[Path], *, dry_run: bool = False, progress: Progress | None = None
@@ -52,13 +52,14 @@ class Library:
         """Add files and folders. What has gone from a folder since it was added is removed."""
         sources: dict[str, Source] = {}
         folders = []
+        faults: list[Change] = []
         for path in (Path(path).resolve() for path in paths):
-            if not (found := list(walk(path))):
+            if not (found := list(walk(path, faults))):
                 # An unmounted drive looks like this, and must not empty the library.
                 raise BadInput(f"{path} holds no files.")
             sources = {source.origin: source for source in found} | sources
             folders += [path.as_posix()] * path.is_dir()
-        return self._add(list(sources.values()), folders, dry_run, progress)
+        return self._add(list(sources.values()), folders, faults, dry_run, progress)
 
     def add_answer(self, question: str, answer: str, author: str) -> Entry:
         """Save an expert's answer. A later answer to the same question replaces it."""
@@ -147,13 +148,17 @@ class Library:
         )
 
     def _add(
-        self, sources: list[Source], folders: Sequence[str], dry: bool, progress: Progress | None
+        self,
+        sources: list[Source],
+        folders: Sequence[str],
+        left_out: list[Change],
+        dry_run: bool,
+        progress: Progress | None,
     ) -> AddReport:
-        readable, left_out = _sift(sources)
-        bundles, skipped = bundle(readable)
+        bundles, skipped = bundle(sift(sources, left_out))
 
         def add(catalogue: Catalogue) -> AddReport:
-            intake = self._intake(catalogue, dry)
+            intake = self._intake(catalogue, dry_run)
             intake.changes += (*left_out, *skipped)
             return intake.add(bundles, folders, progress)
 
@@ -186,24 +191,3 @@ def _holding(catalogue: Catalogue, id: str) -> Holding:
     if id not in catalogue.holdings:
         raise NotFound(f"The library has no entry {id!r}. `bidloom library list` shows the ids.")
     return catalogue.holdings[id]
-
-
-def _sift(sources: list[Source]) -> tuple[list[Source], list[Change]]:
-    from bidloom.documents.read import SUFFIXES
-
-    origins = {source.origin for source in sources}
-    readable, left_out = [], []
-    for source in (source for source in sources if not is_hidden(source.name)):
-        path = PurePosixPath(source.name.lower())
-        if source.name.endswith("/"):
-            change = Change(action="failed", name=source.name, reason="the folder cannot be opened")
-        elif is_our_draft(source.origin, origins):
-            change = Change(action="skipped", name=source.name, reason="Bidloom drafted it")
-        elif path.suffix in SUFFIXES or path.name == CASE_FILE:
-            readable.append(source)
-            continue
-        else:
-            reason = f"Bidloom does not read {path.suffix or 'such'} files"
-            change = Change(action="skipped", name=source.name, reason=reason)
-        left_out.append(change)
-    return readable, left_out

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bidloom.documents.model import Document, Upload
 from bidloom.errors import BadInput
-from bidloom.library.bundles import Bundle, Source, role_of
+from bidloom.library.bundles import Bundle, role_of
 from bidloom.library.cases import describe, given_details
 from bidloom.library.cutting import cut, title_of
 from bidloom.library.dates import date_of
@@ -14,6 +14,7 @@ from bidloom.library.matching import gist
 from bidloom.library.model import Change, Entry
 from bidloom.library.quoting import BuyersWords, reads_as_a_call
 from bidloom.library.shelf import Chunk
+from bidloom.library.sources import Source
 
 _BID_TITLE = re.compile(
     r"^(\w+ )?(proposal|response|bid|tender response) (to|for)\b|^\w+ proposal$|^proposal\b", re.I
@@ -98,7 +99,8 @@ def _documents(
     documents = []
     for source in sources:
         try:
-            documents.append(read_file(Upload(source.name, data[source.origin])))
+            documents += read_file(Upload(source.name, data[source.origin]))
         except BadInput as error:
-            faults.append(Change(action="failed", name=source.name, reason=str(error)))
+            reason = str(error).removeprefix(f"{source.name}: ")
+            faults.append(Change(action="failed", name=source.name, reason=reason))
     return documents

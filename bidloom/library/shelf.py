@@ -73,6 +73,11 @@ class Catalogue(Record):
         return digest(self.model if self.holdings else "", *contents)
 
     @cached_property
+    def revision(self) -> str:
+        """Unlike the version, this changes when the same content is indexed again."""
+        return digest(*sorted(self.by_volume))
+
+    @cached_property
     def by_volume(self) -> dict[str, Holding]:
         return {held.volume: held for held in self.holdings.values()}
 
