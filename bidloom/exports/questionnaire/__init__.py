@@ -1,0 +1,1 @@
+"""The buyer's own Excel questionnaire, returned with the answers in it."""

@@ -1,0 +1,122 @@
+"""Edits single cells of a workbook in its XML, and copies every other part as it came.
+
+Spreadsheet libraries rebuild the file from their own model, which loses what they do not
+know: drop-downs fed from another sheet, threaded comments, shapes, cached formula results.
+"""
+
+import posixpath
+import re
+from functools import cached_property
+from io import BytesIO
+from zipfile import ZipFile
+
+from lxml import etree  # type: ignore[import-untyped]
+from python_calamine import CalamineWorkbook
+
+from bidloom.exports.office import pack
+from bidloom.exports.questionnaire.sheet import Sheet, is_on
+
+_REFERENCE = re.compile(r"(?:'((?:[^']|'')+)'|([^'!]+))!(.+)")
+_LATER_THAN_CALC = frozenset(
+    """oleSize customWorkbookViews pivotCaches smartTagPr smartTagTypes webPublishing
+    fileRecoveryPr webPublishObjects extLst""".split()  # noqa: SIM905
+)
+
+
+class Workbook:
+    def __init__(self, data: bytes) -> None:
+        self._archive = ZipFile(BytesIO(data))
+        self._values = CalamineWorkbook.from_filelike(BytesIO(data))
+        self._main = next(
+            part for kind, part in self._related("").values() if kind == "officeDocument"
+        )
+        self._root = self._parse(self._main)
+        self._related_parts = self._related(self._main)
+        self._parts = {
+            sheet.get("name"): self._related_parts[_relation_id(sheet)][1]
+            for sheet in self._root.iterfind("{*}sheets/{*}sheet")
+        }
+        self._sheets: dict[str, Sheet] = {}
+
+    def sheet(self, name: str) -> Sheet | None:
+        if name not in self._sheets and name in self._parts:
+            rows = self._values.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            self._sheets[name] = Sheet(self._parse(self._parts[name]), rows, self._unlocked)
+        return self._sheets.get(name)
+
+    def choices(self, source: str, home: Sheet) -> list[str]:
+        """The entries of a drop-down: a literal list, a range or a named range."""
+        if source.startswith('"'):
+            return [choice.strip() for choice in source.strip('"').split(",")]
+        source = self._names.get(source.casefold(), source)
+        if found := _REFERENCE.fullmatch(source):
+            sheet = self.sheet(found[2] or found[1].replace("''", "'"))
+            return sheet.texts(found[3]) if sheet else []
+        return home.texts(source)
+
+    def save(self) -> bytes:
+        changed = {self._parts[name]: s.root for name, s in self._sheets.items() if s.changed}
+        if changed and any(s.has_formulas for s in self._sheets.values()) | self._has_chain:
+            changed[self._main] = self._recalculating()
+        return pack(
+            (name, _serialise(changed[name]) if name in changed else self._archive.read(name))
+            for name in self._archive.namelist()
+        )
+
+    @property
+    def _has_chain(self) -> bool:
+        return any(kind == "calcChain" for kind, _ in self._related_parts.values())
+
+    def _recalculating(self) -> etree._Element:
+        """The buyer's scores depend on the answers, so their cached results are now stale."""
+        calc = self._root.find("{*}calcPr")
+        if calc is None:
+            calc = self._root.makeelement(etree.QName(etree.QName(self._root).namespace, "calcPr"))
+            later = (e for e in self._root.iterfind("*") if _name(e) in _LATER_THAN_CALC)
+            self._root.insert(next(map(self._root.index, later), len(self._root)), calc)
+        calc.set("fullCalcOnLoad", "1")
+        return self._root
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        names = self._root.iterfind("{*}definedNames/{*}definedName")
+        return {name.get("name", "").casefold(): name.text or "" for name in names}
+
+    @cached_property
+    def _unlocked(self) -> frozenset[str]:
+        """The cell styles that may be typed in on a protected sheet."""
+        parts = (part for kind, part in self._related_parts.values() if kind == "styles")
+        return frozenset(
+            str(index)
+            for part in parts
+            for index, style in enumerate(self._parse(part).iterfind("{*}cellXfs/{*}xf"))
+            if (lock := style.find("{*}protection")) is not None
+            and not is_on(lock.get("locked", "1"))
+        )
+
+    def _related(self, part: str) -> dict[str, tuple[str, str]]:
+        """A part's relationships: id to kind and target."""
+        folder, name = posixpath.split(part)
+        return {
+            link.get("Id", ""): (
+                link.get("Type", "").rpartition("/")[2],
+                posixpath.normpath(posixpath.join(folder, link.get("Target", ""))).lstrip("/"),
+            )
+            for link in self._parse(posixpath.join(folder, "_rels", f"{name}.rels")).iterfind("*")
+        }
+
+    def _parse(self, part: str) -> etree._Element:
+        parser = etree.XMLParser(resolve_entities=False, no_network=True)
+        return etree.fromstring(self._archive.read(part), parser)
+
+
+def _name(element: etree._Element) -> str:
+    return str(etree.QName(element).localname)
+
+
+def _relation_id(sheet: etree._Element) -> str:
+    return next(str(value) for key, value in sheet.items() if str(key).endswith("}id"))
+
+
+def _serialise(root: etree._Element) -> bytes:
+    return bytes(etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True))

@@ -1,0 +1,1 @@
+"""`proposal.docx`: the buyer's copy as a Word file."""

@@ -1,0 +1,30 @@
+"""What a Word file is made of, before it has a template or pages."""
+
+from typing import NamedTuple
+
+
+class Run(NamedTuple):
+    text: str
+    style: str = ""  # a character style, by its id in styles.xml
+    open: bool = False  # an item that a person must settle: highlighted
+    url: str = ""
+
+
+class Paragraph(NamedTuple):
+    style: str  # by its id in styles.xml
+    runs: list[Run]
+    new_page: bool = False
+    keep_with_next: bool = False
+    space_before: int = 0  # points, beyond the style's own
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+
+class Table(NamedTuple):
+    rows: list[list[list[Run]]]  # of equal length; the first is the header
+    shares: list[float]  # of the page's width, for each column
+
+
+type Block = Paragraph | Table
