@@ -1,15 +1,15 @@
 """The first stage of retrieval: which past opportunities resemble this one."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from bidloom.library.embedding import Vectors, cosines
 from bidloom.library.model import Passage
-from bidloom.library.needs import FILLER
+from bidloom.library.framing import FRAMING
 from bidloom.library.shelf import Catalogue, Chunk
 from bidloom.text.sentences import split_sentences
-from bidloom.text.words import terms
+from bidloom.text.words import stem, words
 
 _SENTENCES = 6
 _KEYWORDS = 60
@@ -20,8 +20,8 @@ LEAST_LIKENESS = 0.3
 def gist(text: str) -> Chunk:
     """An opportunity of any length in a few sentences, and the words it dwells on."""
     sentences = list(dict.fromkeys(s[:400] for s in split_sentences(text)))
-    stems = [[t for t in terms(s) if t not in FILLER and t.isalpha()] for s in sentences]
-    weights: dict[str, float] = Counter()
+    stems = [[stem(w) for w in words(s) if w not in FRAMING and w.isalpha()] for s in sentences]
+    weights: dict[str, float] = defaultdict(float)
     for position, found in enumerate(stems):
         for term in dict.fromkeys(found):
             weights[term] += 1 + 20 / (10 + position)  # a call says early what it is about

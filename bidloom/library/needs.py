@@ -4,53 +4,25 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from bidloom.library.concepts import entry_at
+from bidloom.library.concepts import TOKEN, acronym, entry_at, spelled_out, stem_of
+from bidloom.library.framing import FRAMING, without_addressee
 from bidloom.library.model import Question
-from bidloom.text.words import STOP_WORDS, stem, words
+from bidloom.library.standards import STANDARD, standard
+from bidloom.text.words import STOP_WORDS, words
 
-# The words that frame a request, whatever it is about.
-_FILLER = """ability able above according accordance across actual actually additional address
-adequate after against along already among another applicable apply approach appropriate around ask
-aspect associated attach available based basis before below between bidder both brief briefly
-capability capable carry case certain circumstance clear clearly company complete concern condition
-conduct confirm consider consultant contractor copy cover current currently define deliver demonstrate
-describe description detail do done during e eg either employ enable engage ensure especially etc
-every evidence example exist expect explain far firm follow formal frequently full fully further g
-general get give given goal go handle happen help her here his ie identify implement include
-indicate intend involve just kind like list long look made maintain make manner many mandatory
-matter me mean measure mechanism meet method might minimum more most much my name necessary need new
-next objective obtain offer offeror often once one ongoing only operate order organisation
-organization other otherwise out outline over overview own part particular per perform place please
-possible practice procedure process product proper properly proposal propose proposer provide
-provision put quickly rather regard regular regularly relate relevant request require requirement
-respect respondent responsible result run s same say see seek several share show solution some soon
-specific specify state step subject submit successful sufficient suitable summarise summarize
-supply support sure take tell tenderer thing through throughout time together toward type typical
-typically under undergo undertake until up upon use usual utilise utilize various very via want way
-well whether whom whose why wish within without work yes"""
-FILLER = frozenset(map(stem, _FILLER.split()))
+# Without its standard a passage is no answer; without a name, or a fact, only part of one.
+type Kind = Literal["standard", "name", "word", "aside"]
+type Quantity = Literal["how often", "how long", "how many", "what happened"]
+type Rarity = Callable[[str], float]
 
-_TOKEN = re.compile(r"[^\W_]+")
-_ASKED_OF = re.compile(
-    r"^(?:the |each |a |any )?(?:(?:successful|selected|winning|proposed|chosen) )?"
-    r"(?:contractor|vendor|supplier|offeror|bidder|tenderer|proposer|respondent|consultant|provider"
-    r"|firm|company|solution|system)s?,? (?:shall|must|should|will|may|is \w+ to)(?: also)?"
-    r"(?: be (?:able|responsible|required|expected) (?:to|for))?:? ",
-    re.I,
-)
-_STANDARD = re.compile(
-    r"\b(?:(?:ISO|IEC|SOC|FIPS|WCAG|NIST|SSAE|ISAE|CMMC|CMMI|BS|EN|PAS|IL|TLS|AES|HL|SHA)"
-    r"(?:[ /](?:IEC|SP|ISO|EN))?[ -]?(?:Level )?\d+(?:[.-]\d+)*"
-    r"|(?i:fedramp|stateramp|govramp|tx-ramp|fisma|hipaa|hitrust|ferpa|coppa|ccpa|gdpr|cjis|itar|irap"
-    r"|tisax|pci|vpat|glba|sox|scim|saml|fhir|section 508|cyber essentials(?: plus)?|csa star"
-    r"|privacy shield|data privacy framework))\b"
-)
 _CREDENTIAL = re.compile(r"certif|accredit|attest|complian|comply|conform|licen[sc]ed", re.I)
-_EXAMPLES = re.compile(
-    r"\b(?:such as|e\.g\.|for example|for instance|like)\b[^;?)]*?(?=[;?)]|\.\s|$)"
-)
-_FIGURES: dict[str, re.Pattern[str]] = {
-    "how often": re.compile(r"\bhow (often|frequently|regularly)\b|\bfrequency\b", re.I),
+_EXAMPLES = re.compile(r"\b(?:such as|e\.g\.|for example|for instance)[^;?)]*?(?=[;?)]|\.\s|$)")
+_OR = re.compile(r",? (?:or|and/or) (?:an? |the )?")
+_QUANTITIES: dict[Quantity, re.Pattern[str]] = {
+    "what happened": re.compile(
+        r"\b(most recent|latest|your last|last year|(last|past|previous) \w+ (years|months))\b", re.I
+    ),
+    "how often": re.compile(r"\bhow (often|frequently|regularly)\b|\bwhat frequency\b", re.I),
     "how long": re.compile(
         r"\bhow (long|soon|quickly|fast|many (hours|days|weeks|months|years))\b", re.I
     ),
@@ -59,82 +31,134 @@ _FIGURES: dict[str, re.Pattern[str]] = {
     ),
 }
 _SHORT = 5  # things; a requirement with fewer leans on its lead-in
-_MOST_WORDS = 40
+_MOST_WORDS = 32
 
 
 class Need(NamedTuple):
     words: str  # the asker's own
-    stems: frozenset[str]
-    entry: str | None  # in the thesaurus
+    any_of: frozenset[str]  # concepts
     weight: float
-    # A standard must be named in the answer. Any other name must, for a full answer.
-    kind: Literal["word", "name", "standard", "aside"]
-    position: int
+    kind: Kind
+    start: int
 
     def met_by(self, concepts: frozenset[str]) -> bool:
-        return self.entry in concepts or self.stems <= concepts
+        return not self.any_of.isdisjoint(concepts)
 
 
 class Ask(NamedTuple):
     text: str  # what is embedded and searched for
+    wording: str  # all of it, which is where the needs stand
     needs: tuple[Need, ...]
-    figure: str | None  # "how often", "how long" or "how many", if it asks for one
+    quantity: Quantity | None  # if the whole question asks for one
 
     @property
     def concepts(self) -> list[str]:
-        return [c for need in self.needs for c in (*need.stems, need.entry) if c]
+        return [concept for need in self.needs for concept in need.any_of]
 
 
-def parse(question: Question, rarity: Callable[[str], float], buyer: str = "") -> Ask:
-    text = _ASKED_OF.sub("", " ".join(question.text[:2000].split()))
+def parse(question: Question, rarity: Rarity, buyer: str = "") -> Ask:
+    wording = without_addressee(" ".join(question.text[:3000].split()))
     theirs = {*words(buyer), "".join(w[0] for w in words(buyer) if w not in STOP_WORDS)}
-    needs = list(_needs(text, rarity, theirs))
-    figure = next((kind for kind, asks in _FIGURES.items() if asks.search(text)), None)
-    text = " ".join(text.split()[:_MOST_WORDS])
+    needs = _distinct(_either(wording, _needs(wording, rarity, theirs)))
+    text = " ".join(wording.split()[:_MOST_WORDS])
     if len(needs) < _SHORT and not text.endswith("?") and question.context:
-        above = _ASKED_OF.sub("", question.context.rpartition(" > ")[2].strip() + " ")
+        above = without_addressee(question.context.rpartition(" > ")[2].strip() + " ")
         above = " ".join(above.split()[-_MOST_WORDS // 2 :]).rstrip(":")
-        around = list(_needs(above, rarity, theirs))
-        # However long the lead-in, the item itself is what is asked for.
-        share = min(0.3, sum(n.weight for n in needs) / (3 * sum(n.weight for n in around) or 1))
-        needs += (n._replace(kind="aside", weight=n.weight * (share or 1)) for n in around)
-        text = f"{text} ({above})" if around else text
-    unique = {need.entry or need.stems: need for need in reversed(needs)}
-    return Ask(text, tuple(reversed(unique.values())), figure)
+        if around := list(_needs(above, rarity, theirs)):
+            # However long the lead-in, the item itself is what is asked for.
+            own = sum(need.weight for need in needs)
+            share = min(1, own / 3 / sum(need.weight for need in around)) or 1
+            asides = (n._replace(kind="aside", weight=n.weight * share) for n in around)
+            needs, text = _distinct([*needs, *asides]), f"{text} ({above})"
+    opening = re.split(r"[?.] |,? and (?=wh|how)|, including", wording, maxsplit=1)[0]
+    quantity = next((kind for kind, asks in _QUANTITIES.items() if asks.search(opening)), None)
+    return Ask(spelled_out(text), wording, tuple(needs), quantity)
 
 
-def _needs(text: str, rarity: Callable[[str], float], theirs: set[str]) -> Iterator[Need]:
-    tokens = list(_TOKEN.finditer(text))
-    stems = [stem(token[0].lower()) for token in tokens]
-    standards = {found.start(): found.end() for found in _STANDARD.finditer(text)}
+def _needs(text: str, rarity: Rarity, theirs: set[str]) -> Iterator[Need]:
+    tokens = list(TOKEN.finditer(text))
+    stems = [stem_of(token[0]) for token in tokens]
+    standards = {found.start(): found for found in STANDARD.finditer(text)}
     examples = [range(*found.span()) for found in _EXAMPLES.finditer(text)]
     shouting = sum(map(str.isupper, text)) > len(text) / 2 and len(tokens) > 3
-    at = 0
-    while at < len(tokens):
-        start, word = tokens[at].start(), tokens[at][0]
+    end = 0
+    for at, token in enumerate(tokens):
+        if (start := token.start()) < end:
+            continue
+        kind: Kind = "word"
         entry, length = entry_at(stems, at)
-        kind: Literal["word", "name", "standard", "aside"] = "word"
-        if start in standards:
-            length = sum(token.end() <= standards[start] for token in tokens[at : at + 8]) or 1
-            kind, entry = "standard", entry if length == 1 else None
-        elif not shouting and not entry and _is_name(word, text[max(0, start - 4) : start]):
-            kind = (
-                "standard" if _CREDENTIAL.search(text, max(0, start - 30), start + 40) else "name"
-            )
-        own = frozenset(
-            stems[n]
-            for n in range(at, at + length)
-            if tokens[n][0].lower() not in STOP_WORDS and tokens[n][0] not in ("IEC", "SP")
-        )
-        framing = length == 1 and (stems[at] in FILLER or word.lower() in theirs or word.isdigit())
-        if own and not framing:
-            weight = min(rarity(entry), max(map(rarity, own))) if entry else max(map(rarity, own))
-            if any(start in example for example in examples):
-                kind, weight = "aside", weight / 3
-            yield Need(text[start : tokens[at + length - 1].end()], own, entry, weight, kind, at)
-        at += length
+        if found := standards.get(start):
+            kind, end, any_of = "standard", found.end(), {standard(found)[-1]}
+        elif entry and length > 1:
+            end, any_of = tokens[at + length - 1].end(), {entry}
+        elif length := _initials(tokens[at : at + 5], rarity):
+            initials = "".join(word[0][0] for word in tokens[at : at + length])
+            end, any_of = tokens[at + length - 1].end(), {acronym(initials)}
+        elif at and token[0][0].isdigit() and _is_version(text, tokens[at - 1], token):
+            kind, end, any_of = "name", token.end(), {token[0]}
+        elif _frames(token[0], theirs):
+            continue
+        else:
+            end, any_of = token.end(), {entry or stems[at], stems[at]}
+            if not (shouting or entry) and _is_name(token[0], text[max(0, start - 4) : start]):
+                held = _CREDENTIAL.search(text, max(0, start - 30), start + 40)
+                kind = "standard" if held else "name"
+        weight = min(map(rarity, any_of))
+        if any(start in example for example in examples):
+            kind, weight = "aside", weight / 3
+        yield Need(text[start:end], frozenset(any_of), weight, kind, start)
+
+
+def _frames(token: str, theirs: set[str]) -> bool:
+    word = token.lower()
+    return word in FRAMING or word in theirs or len(word) == 1 or word[0].isdigit()
+
+
+def _is_version(text: str, before: re.Match[str], number: re.Match[str]) -> bool:
+    """The number in TLS 1.3 or AES-256."""
+    joined = text[before.end() : number.start()] in ("", " ", "-")
+    return joined and len(before[0]) > 2 and before[0].isupper()
 
 
 def _is_name(word: str, before: str) -> bool:
     """An acronym or a product. After "the" it is usually something of the buyer's."""
     return len(word) > 2 and sum(map(str.isupper, word)) > 1 and before.lower() != "the "
+
+
+def _initials(tokens: list[re.Match[str]], rarity: Rarity) -> int:
+    """How many of these words spell an acronym that the library uses. Three do too often."""
+    initials = ""
+    for token in tokens:
+        if token[0].lower() in STOP_WORDS:
+            break
+        initials += token[0][0]
+        if len(initials) > 3 and rarity(acronym(initials)) < 1:
+            return len(initials)
+    return 0
+
+
+def _either(text: str, needs: Iterator[Need]) -> list[Need]:
+    """For "tape or disk", one of the two will do."""
+    joined: list[Need] = []
+    for need in needs:
+        last = joined[-1] if joined else None
+        if last and _OR.fullmatch(text, last.start + len(last.words), need.start):
+            joined[-1] = last._replace(
+                words=text[last.start : need.start + len(need.words)],
+                any_of=last.any_of | need.any_of,
+                weight=max(last.weight, need.weight),
+                kind=last.kind if last.kind == need.kind else "name" if "standard" in (last.kind, need.kind) else "word",
+            )
+        else:
+            joined.append(need)
+    return joined
+
+
+def _distinct(needs: list[Need]) -> list[Need]:
+    seen: set[str] = set()
+    kept = []
+    for need in needs:
+        if seen.isdisjoint(need.any_of):
+            kept.append(need)
+            seen |= need.any_of
+    return kept

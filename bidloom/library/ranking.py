@@ -1,6 +1,7 @@
 """Orders candidate passages by meaning and by how much of the question they mention."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,8 @@ from bidloom.library.needs import Ask
 from bidloom.library.shelf import Volume
 
 
-class Candidate(NamedTuple):
+@dataclass(frozen=True, eq=False, slots=True)
+class Candidate:
     """A chunk made ready for comparing. It is the same for every question."""
 
     passage: Passage
@@ -48,6 +50,15 @@ class Ranked(NamedTuple):
     def passage(self) -> Passage:
         return self.candidate.passage
 
+    @property
+    def source(self) -> str:
+        return f"“{self.passage.title or self.passage.document}”"
+
+    @property
+    def focus(self) -> str:
+        """The firm's words that bear on the question: a whole answer, or the nearest statement."""
+        return self.passage.answer if self.passage.question else self.candidate.statements[self.best]
+
 
 def rank(ask: Ask, vector: Vectors, candidates: Iterable[Candidate], floor: float) -> list[Ranked]:
     scored = (_scored(ask, vector, candidate, floor) for candidate in candidates)
@@ -72,7 +83,7 @@ def _scored(ask: Ask, vector: Vectors, candidate: Candidate, floor: float) -> Ra
     cover = (covers[best] + labelled + sum(need.weight for need in met) / total) / 2
     return Ranked(
         candidate,
-        (2 * meaning + cover) / 3,
+        0.6 * meaning + 0.4 * cover,
         meaning,
         cover,
         best,

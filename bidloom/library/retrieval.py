@@ -77,7 +77,7 @@ class Retrieval:
         hits = self._search("proposals", list(queries.values()), scope)
         for (ask, query), near in zip(queries.items(), hits, strict=True):
             ranked = rank(ask, query.vector, map(self._candidate, near), self.catalogue.noise_floor)
-            findings[ask] = judge("", ask, ranked)
+            findings[ask] = judge(ask, ranked)
         return findings
 
     def _search(self, part: Part, queries: list[Query], scope: Scope) -> list[list[Hit]]:

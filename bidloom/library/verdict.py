@@ -1,35 +1,122 @@
 """Decides whether the nearest passages answer a question, and says why."""
 
-from bidloom.library.model import Finding
-from bidloom.library.needs import Ask
+from collections.abc import Sequence
+
+from bidloom.library.flags import flags
+from bidloom.library.model import Finding, Status
+from bidloom.library.needs import Ask, Need
 from bidloom.library.ranking import Ranked
+from bidloom.library.scrutiny import declines, lacks_quantity, reservation, unmet_figures
 
 NEAREST = 5
+_RELEVANT = 0.39  # the least score of a passage that says something on the question
+_AS_GOOD = 0.8  # of the best score, for a further passage
+_THOROUGH = 0.7  # the least cover of a full answer
+_SAME_TOPIC = 0.48  # the least meaning of a full answer: words alone can mislead
+_RARE = 0.85  # a word this rare in the library is never there in other words by accident
+_MOST_NAMED = 5
 
 
-def judge(id: str, ask: Ask, ranked: list[Ranked]) -> Finding:
+def judge(ask: Ask, ranked: Sequence[Ranked]) -> Finding:
     nearest = ranked[:NEAREST]
-    passages = [found.passage for found in nearest]
-    supporting = [
-        found
-        for found in nearest
-        if found.score >= 0.42
-        and all(n.met_by(found.candidate.everything) for n in ask.needs if n.kind == "standard")
-    ]
-    missing = [
-        need.words
-        for need in ask.needs
-        if need.kind != "aside"
-        and not any(need.met_by(found.candidate.everything) for found in supporting or nearest)
-    ]
+    relevant = [found for found in ranked if found.score >= _RELEVANT and _names(ask, found)]
+    telling = [found for found in relevant[:NEAREST] if not lacks_quantity(ask, found)]
+    refusals = [found for found in telling if declines(ask, found)]
+    # A no to something merely similar is neither a no nor a yes to this.
+    supporting = [found for found in telling if found not in refusals or _is_about(ask, found)]
     if not supporting:
-        reason = "Nothing in the library answers this."
-        return Finding(id=id, status="gap", reason=reason, passages=passages, missing=missing)
+        return _gap(ask, nearest, [] if telling else relevant)
+    best = supporting[0]
+    supporting = [found for found in supporting if found.score >= _AS_GOOD * best.score]
+    refusals = [found for found in supporting if found in refusals]
+    declined = bool(refusals) and refusals[0] is best
+    warnings = flags(ask, supporting, refusals)
+    supporting = [found for found in supporting if (found in refusals) == declined]
+    unmet = [] if declined else _unmet(ask, supporting)
+    missing = [*_phrases(ask, unmet), *([] if declined else unmet_figures(ask, supporting))]
+    status, reason = _weigh(ask, best, declined, unmet, missing)
+    others = [found for found in nearest if found not in supporting]
     return Finding(
-        id=id,
-        status="answered" if supporting[0].cover >= 0.7 else "partial",
-        reason=f"{supporting[0].passage.title} covers this.",
-        passages=passages,
+        id="",
+        status=status,
+        reason=reason,
+        declined=declined,
+        passages=[found.passage for found in (*supporting, *others)][:NEAREST],
         supporting=[found.passage.id for found in supporting],
-        missing=missing,
+        missing=missing if status == "partial" else [],
+        flags=warnings,
     )
+
+
+def _weigh(
+    ask: Ask, best: Ranked, declined: bool, unmet: list[Need], missing: list[str]
+) -> tuple[Status, str]:
+    source = best.source
+    if declined:
+        if best.cover >= _THOROUGH or any(need.kind == "standard" for need in ask.needs):
+            return "answered", f"The answer is no: {source} says so."
+        return "partial", f"The answer seems to be no: see {source}."
+    if doubt := reservation(ask, best):
+        return "partial", f"{source} {doubt}."
+    figures_met = len(missing) == len(_phrases(ask, unmet))
+    crucial = any(need.kind != "word" or need.weight >= _RARE for need in unmet)
+    if figures_met and not crucial and best.cover >= _THOROUGH and best.meaning >= _SAME_TOPIC:
+        return "answered", f"{source} covers this."
+    if missing:
+        return "partial", f"{source} covers part of this, but does not mention {_list(missing)}."
+    return "partial", f"{source} comes close, but may not be about the same thing."
+
+
+def _gap(ask: Ask, nearest: Sequence[Ranked], relevant: Sequence[Ranked]) -> Finding:
+    unmet = _unmet(ask, nearest)
+    missing = _phrases(ask, unmet)
+    if standards := [need.words for need in unmet if need.kind == "standard"]:
+        reason = f"Nothing found in the library mentions {_list(standards)}."
+    elif relevant:
+        reason = f"{relevant[0].source} is on the topic, but does not say {ask.quantity}."
+    elif missing:
+        reason = f"The nearest passages do not mention {_list(missing)}."
+    else:
+        reason = "The library has nothing on this."
+    passages = [found.passage for found in nearest]
+    return Finding(id="", status="gap", reason=reason, passages=passages, missing=missing)
+
+
+def _is_about(ask: Ask, found: Ranked) -> bool:
+    """Whether the passage mentions most of the question, or the rarest thing in it."""
+    rarest = max(need.weight for need in ask.needs)
+    unmet = _unmet(ask, [found])
+    named = any(need.kind == "standard" for need in ask.needs)
+    return named or found.cover > 0.5 or all(need.weight < rarest for need in unmet)
+
+
+def _names(ask: Ask, found: Ranked) -> bool:
+    """A passage on SOC 2 says nothing about FedRAMP."""
+    standards = [need for need in ask.needs if need.kind == "standard"]
+    return not standards or any(need.met_by(found.candidate.everything) for need in standards)
+
+
+def _unmet(ask: Ask, passages: Sequence[Ranked]) -> list[Need]:
+    needs = (need for need in ask.needs if need.kind != "aside")
+    return [n for n in needs if not any(n.met_by(found.candidate.everything) for found in passages)]
+
+
+def _phrases(ask: Ask, unmet: Sequence[Need]) -> list[str]:
+    """The unmet needs in the asker's words, with their neighbours: "drug testing", not "drug"."""
+    runs: list[list[Need]] = []
+    for need in (need for need in ask.needs if need.kind != "aside"):
+        last = runs[-1][-1] if runs else None
+        if last and ask.wording[last.start + len(last.words) : need.start] in (" ", "-"):
+            runs[-1].append(need)
+        else:
+            runs.append([need])
+    return [
+        ask.wording[run[0].start : run[-1].start + len(run[-1].words)]
+        for run in runs
+        if any(need in unmet for need in run)
+    ]
+
+
+def _list(things: Sequence[str]) -> str:
+    *others, last = (f"“{thing}”" for thing in things[:_MOST_NAMED])
+    return f"{', '.join(others)} or {last}" if others else last

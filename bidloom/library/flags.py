@@ -1,0 +1,64 @@
+"""What a person should check in evidence that does answer: its age, and whether it agrees."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from functools import lru_cache
+from itertools import combinations
+
+from bidloom.library.dates import date_in
+from bidloom.library.needs import Ask
+from bidloom.library.ranking import Ranked
+from bidloom.text.figures import Figure, figures
+
+STALE_YEARS = 3
+_EXPIRY = re.compile(r"\b(?:valid (?:until|through|to)|expir(?:es|ed|y|ing))\b([^;\n]{0,32})", re.I)
+_figures = lru_cache(maxsize=4096)(figures)
+
+
+def flags(ask: Ask, supporting: Sequence[Ranked], refusals: Sequence[Ranked]) -> list[str]:
+    found = [*_stale(supporting[0])]
+    for one, other in combinations(supporting, 2):
+        found += _disagreements(ask, one, other)
+    agreeing = [passage for passage in supporting if passage not in refusals]
+    if refusals and agreeing and agreeing[0].cover >= refusals[0].cover:
+        found.append(f"{refusals[0].source} says no to this, and {agreeing[0].source} does not.")
+    return list(dict.fromkeys(found))
+
+
+def has_expired(found: Ranked) -> str | None:
+    """The date on which what the passage describes ran out, if that is past."""
+    stated = _EXPIRY.search(found.focus)
+    date = stated and date_in(stated[1])
+    return date if date and date < _today()[: len(date)] else None
+
+
+def _today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+def _stale(found: Ranked) -> Iterator[str]:
+    today, date = _today(), found.passage.date
+    if date and date < f"{int(today[:4]) - STALE_YEARS}{today[4:]}"[: len(date)]:
+        yield f"{found.source} dates from {date}, over {STALE_YEARS} years ago."
+
+
+def _disagreements(ask: Ask, one: Ranked, other: Ranked) -> Iterator[str]:
+    ours, theirs = _figures(one.focus), _figures(other.focus)
+    asked = set(ask.concepts)
+    for figure in ours:
+        rivals = [rival for rival in theirs if _measure_one_thing(figure, rival, asked)]
+        agreed = any(mine.equals(rival) for mine in ours for rival in rivals)
+        if rivals and not agreed:
+            yield (
+                f"{one.source} says {one.focus[slice(*figure.span)]}, but "
+                f"{other.source} says {other.focus[slice(*rivals[0].span)]}."
+            )
+
+
+def _measure_one_thing(one: Figure, other: Figure, asked: set[str]) -> bool:
+    if one.unit in ("", "date") or (one.dimension, one.per) != (other.dimension, other.per):
+        return False
+    shared = set(one.subject) & set(other.subject)
+    fewest = min(len(set(one.subject)), len(set(other.subject)))
+    return bool(shared & asked) and len(shared) > fewest / 2

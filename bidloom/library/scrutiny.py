@@ -1,0 +1,137 @@
+"""Ways in which a passage on the right topic is still not the answer "yes"."""
+
+import re
+from collections.abc import Sequence
+
+from bidloom.library.concepts import concepts
+from bidloom.library.flags import has_expired
+from bidloom.library.needs import Ask, Need, Quantity
+from bidloom.library.ranking import Ranked
+from bidloom.text.figures import Figure, figures
+
+_NUMBER = r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w{3,4}ty|none|no)\b"
+_PERIOD = (
+    r"\b(second|minute|hour|day|night|week|month|quarter|year)s?\b|\b(daily|nightly|hourly"
+    r"|(bi-?)?(week|month)ly|quarterly|yearly|(semi-?|bi-?)?annual(ly)?)\b"
+)
+_QUANTITIES: dict[Quantity, re.Pattern[str]] = {
+    "how often": re.compile(
+        rf"{_PERIOD}|\b(every|each|once|twice|continu\w+|regular(ly)?|periodic\w*|real.time)\b", re.I
+    ),
+    "how long": re.compile(
+        rf"{_PERIOD}|\b(immediate\w*|at once|prompt\w*|until|indefinite\w*|delay|upon|as soon)\b", re.I
+    ),
+    "how many": re.compile(_NUMBER, re.I),
+    "what happened": re.compile(
+        r"\b((19|20)\d\d|never|ha(s|ve) (not|had)|(last|past|recent|latest) (\w+ ){0,3}"
+        r"(years?|months|was|were))\b",
+        re.I,
+    ),
+}
+_NO = re.compile(r"(no|none|n/a|not (yet|applicable|currently|at present))\s*([.,;:|–—-]|$)", re.I)
+_YES = re.compile(r"(yes|y|compl(y|ies|iant)|fully|confirmed|supported)\b", re.I)
+_OFFERING = (
+    r"(offer|provid|support|hold|held|have|us(e|ing)|allow|accept|sell|s(eek|ought)|under(go|take)"
+    r"|perform|run|operat|pursu|obtain|achiev|carr|conduct|maintain|deliver|includ|publish|do\b"
+    r"|certif|accredit|compl[iy]|authori[sz]ed|available|in place|able|possible|implement|work)"
+)
+_DENIAL = re.compile(
+    rf"(?:\b(?:do|does|did|has|have|is|are|will|can) ?(?:not|never)|n[’']t|\bno longer)"
+    rf" (?:(?:\w+ly|yet|been|be|an?) ){{0,2}}(?:(?:[A-Z\d]\S* ){{0,3}}){_OFFERING}"
+    r"|\b(?:have|has|hold|holds|offers?|there (?:is|are)) no\b|^No\b.{3,60}\b(?:in place|exists)"
+    r"|\b(?:is|are) (?:out of scope|unsupported|unavailable|excluded)\b"
+)
+_CLAUSE = re.compile(r"[;\n]|,? \b(?:but|however|instead|although|because|so|unless|rather)\b")
+_FORBIDS = re.compile(r"\b(not|never|no|prohibit\w*|restrict\w*|prevent\w*)\b", re.I)
+_INTENDED = re.compile(
+    r"\b(working towards?|plan(s|ned|ning)? (to|for)|intend|aim(s|ing)? to|roadmap|in progress"
+    r"|pursuing|underway|under way|in (the )?process|expect(s|ed)? to|aligned (to|with))\b",
+    re.I,
+)
+_THIRD_PARTY = re.compile(
+    r"\b(providers?|suppliers?|vendors?|sub-?(processor|contractor)s?|partners?|data ?cent(er|re)s?"
+    r"|AWS|Amazon|Azure|Microsoft|Google)\b",
+    re.I,
+)
+_TRACK_RECORD = re.compile(
+    r"\b(have you|has your|track record|past performance|previous(ly)?|(prior|proven|relevant"
+    r"|your|demonstrated?|years(’|'| of)?) experience|experience (in|of|with))\b",
+    re.I,
+)
+_PROMISE = re.compile(r"\b(will|would|propose|shall)\b", re.I)
+
+
+def lacks_quantity(ask: Ask, found: Ranked) -> bool:
+    """A rule that passwords be long does not say how long."""
+    return bool(ask.quantity and not _QUANTITIES[ask.quantity].search(found.focus))
+
+
+def declines(ask: Ask, found: Ranked) -> bool:
+    """Whether the passage says that the firm does not do or have what is asked."""
+    needs = [need for need in ask.needs if need.met_by(found.candidate.everything)]
+    needs = [need for need in needs if need.kind == "standard"] or needs
+    if not needs or _FORBIDS.search(ask.wording.partition("?")[0]):
+        return False  # to "shall not sell data", "we do not sell data" is a yes
+    passage = found.passage
+    clauses = _CLAUSE.split(found.focus)
+    denied = [clause for clause in clauses if _DENIAL.search(clause)]
+    affirmed = [clause for clause in clauses if clause not in denied]
+    if _NO.match(passage.answer) and passage.question:
+        if (found.best == 0 or needs[0].kind == "standard") and _share(needs, passage.question) > 0.7:
+            return True
+    elif passage.question and _YES.match(passage.answer):
+        affirmed.append(passage.question)
+    elif passage.question and found.best == 0 and _DENIAL.search(passage.answer.partition(". ")[0]):
+        denied.append(passage.question)
+        affirmed = []
+    against = _share(needs, " ".join(denied))
+    return against >= 0.5 and against > _share(needs, " ".join(affirmed))
+
+
+def reservation(ask: Ask, found: Ranked) -> str | None:
+    """Why a person should look before this counts as a full answer."""
+    passage, focus = found.passage, found.focus
+    standards = [need for need in ask.needs if need.kind == "standard"]
+    if standards and not (passage.question and _YES.match(passage.answer)):
+        if not _share(standards, passage.answer):
+            return f"names {standards[0].words}, but does not say that the firm has it"
+        if _INTENDED.search(focus):
+            return f"speaks of {standards[0].words} as an aim"
+        party = _THIRD_PARTY.search(focus)
+        before = focus[: party.start()] if party else focus
+        if party and not _share(standards, before) and not _THIRD_PARTY.search(ask.wording):
+            return f"may mean a supplier's {standards[0].words}, not the firm's"
+    if date := has_expired(found):
+        return f"covers this, but gives an expiry date of {date}"
+    if passage.question and _NO.match(passage.answer):
+        return "touches on this while answering no to another question"
+    if passage.case and (standards or _TRACK_RECORD.search(ask.wording)) and _PROMISE.search(focus):
+        return "offered this, which does not show that it was delivered"
+    return None
+
+
+def unmet_figures(ask: Ask, supporting: Sequence[Ranked]) -> list[str]:
+    """The figures in a requirement that no passage reaches: 99.9% is not 99.99%."""
+    wanted = [figure for figure in figures(ask.wording) if figure.unit not in ("", "date")]
+    stated = [figure for found in supporting for figure in figures(found.focus)] if wanted else []
+    return [
+        ask.wording[slice(*figure.span)]
+        for figure in wanted
+        if not any(_reaches(ours, figure) for ours in stated)
+    ]
+
+
+def _reaches(ours: Figure, wanted: Figure) -> bool:
+    if ours.dimension != wanted.dimension or ours.per != wanted.per:
+        return False
+    if wanted.bound == "at most":
+        return ours.amount <= wanted.amount and not ours.upper
+    if wanted.bound == "at least":
+        return ours.amount >= wanted.amount
+    return ours.equals(wanted)
+
+
+def _share(needs: Sequence[Need], text: str) -> float:
+    mentioned = frozenset(concepts(text))
+    total = sum(need.weight for need in needs) or 1
+    return sum(need.weight for need in needs if need.met_by(mentioned)) / total
