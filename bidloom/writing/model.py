@@ -1,6 +1,6 @@
 """What writers are given, and what they hand back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Literal, Protocol
 
 from bidloom.library.model import Case, Finding, Match, Passage
@@ -10,8 +10,9 @@ from bidloom.usage import Meter
 
 type Author = Literal["reuse", "model", "person"]
 # How a library sentence may be used: as a fact about the firm, a result it delivered, our plan
-# for this buyer, or a precedent (an offer that was particular to another project).
-type Use = Literal["fact", "result", "plan", "precedent", "context"]
+# for this buyer, a precedent (an offer that was particular to another project), context about
+# the buyer or the world, or a row of the timeline.
+type Use = Literal["fact", "result", "plan", "precedent", "context", "phase"]
 
 SUMMARY = "summary"
 
@@ -114,11 +115,17 @@ class Part(Record):
     sentences: list[Sentence] = []
     rows: list[list[Sentence]] = []  # a table's cells; the first row is its header
 
-    def map(self, change: Callable[[Sentence], Sentence]) -> "Part":
+    @property
+    def every(self) -> list[Sentence]:
+        return [sentence for row in (self.sentences, *self.rows) for sentence in row]
+
+    def map(self, change: Callable[[Sentence], Sentence | None]) -> "Part":
+        """Where `change` gives None the sentence goes, or the cell is left blank."""
+        blank = Sentence(text="", kind="label")
         return Part(
             kind=self.kind,
-            sentences=[change(sentence) for sentence in self.sentences],
-            rows=[[change(cell) for cell in row] for row in self.rows],
+            sentences=[changed for sentence in self.sentences if (changed := change(sentence))],
+            rows=[[change(cell) or blank for cell in row] for row in self.rows],
         )
 
 
@@ -142,7 +149,13 @@ class Section(Record):
 
     @property
     def sentences(self) -> list[Sentence]:
-        return [s for part in self.parts for row in (part.sentences, *part.rows) for s in row]
+        return [sentence for part in self.parts for sentence in part.every]
+
+    def citing(self, passages: Iterable[Passage]) -> "Section":
+        """This section, holding those of the passages that it cites."""
+        cited = {citation.source for s in self.sentences for citation in s.citations}
+        held = {passage.id: passage for passage in passages if passage.id in cited}
+        return self.model_copy(update={"passages": list(held.values())})
 
 
 class Writer(Protocol):

@@ -15,7 +15,9 @@ _AVOID = re.compile(r"\b(avoid|instead of|not|don['’]t|never|replace|wrong)\b"
 _PREFER = re.compile(r"\b(use|write|say|prefer\w*|with|right)\b", re.I)
 _TERM = r"[\"“`]([^\"“”`]+)[\"”`]"
 _USE_NOT = re.compile(rf"{_TERM},? (?:not|never|instead of|rather than) {_TERM}", re.I)
-_REPLACE_WITH = re.compile(rf"(?:replace|instead of) {_TERM},? (?:with|use|write|say) {_TERM}", re.I)
+_REPLACE_WITH = re.compile(
+    rf"(?:replace|instead of) {_TERM},? (?:with|use|write|say) {_TERM}", re.I
+)
 _ARROW = re.compile(r"(.+?)\s*(?:->|→)\s*(.*)")
 _DELETE = {"", "-", "—", "delete", "omit", "nothing"}
 # Quotations, open items and links are other people's words.
@@ -96,9 +98,9 @@ def _column_order(titles: list[str]) -> bool | None:
 
 
 def _rules(avoid: str, prefer: str) -> dict[str, str]:
-    wanted = prefer.strip(" \"“”`")
+    wanted = prefer.strip(' "“”`')
     wanted = "" if wanted.strip("().").lower() in _DELETE else wanted
-    phrases = (phrase.strip(" \"“”`").lower() for phrase in re.split("[,;]", avoid))
+    phrases = (phrase.strip(' "“”`').lower() for phrase in re.split("[,;]", avoid))
     return {phrase: wanted for phrase in phrases if phrase}
 
 

@@ -1,0 +1,151 @@
+"""Gives each sentence of the evidence to the one place in the proposal that it serves best."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from bidloom.library.model import Finding, Passage
+from bidloom.text.figures import figures
+from bidloom.text.words import terms
+from bidloom.writing.model import Line
+from bidloom.writing.stock import Candidate, Stock, declines, fingerprint
+
+_USE_WEIGHT = {"precedent": 0.6}
+_NEARLY_AS_GOOD = 0.7
+_SAME_WORDS = 0.75  # share of terms at which two sentences say the same thing
+
+
+@dataclass
+class Need:
+    """A requirement that the library answers, and the sentences chosen for it so far."""
+
+    text: str
+    finding: Finding
+    words: int
+    chosen: list[Candidate] = field(default_factory=list)
+
+    @property
+    def room(self) -> int:
+        return self.words - sum(candidate.words for candidate in self.chosen)
+
+
+class Allocator:
+    def __init__(self, stock: Stock) -> None:
+        self._stock = stock
+        self._taken: set[str] = set()
+
+    def reserve(self, lines: Iterable[Line]) -> None:
+        self._taken.update(fingerprint(line.quote) for line in lines)
+
+    def reserve_passages(self, ids: Iterable[str]) -> None:
+        self.reserve(c.line for source in ids for c in self._stock.of(self._stock.passages[source]))
+
+    def answer(self, needs: Sequence[Need]) -> dict[str, list[Line]]:
+        """Every requirement gets its best sentence before any gets a second."""
+        ranked = {need.finding.id: self._ranked(need) for need in needs}
+        served = [need for need in needs if ranked[need.finding.id]]
+        served.sort(key=lambda need: -ranked[need.finding.id][0][0])
+        for need in served:
+            options = ranked[need.finding.id]
+            good = [c for score, c in options if score >= options[0][0] * _NEARLY_AS_GOOD]
+            # A sentence that two requirements need is shared, and assembly points back to it.
+            self._take(need, next((c for c in good if c.key not in self._taken), good[0]))
+        for need in served:
+            self._cover(need, [candidate for _, candidate in ranked[need.finding.id]])
+        for need in served:
+            self._round_out(need)
+        return {need.finding.id: self._in_order(need.chosen) for need in served}
+
+    def fill(self, passages: Iterable[Passage], paragraphs: int, words: int) -> list[Line]:
+        """The first few paragraphs that no requirement has drawn on. Offers that were
+        particular to another project are a last resort."""
+        options = [free for passage in passages for free in self._free_paragraphs(passage)]
+        general = [[c for c in option if c.line.use != "precedent"] for option in options]
+        need = Need("", Finding(id="", status="gap", reason=""), words)
+        for option in [option for option in general if option] or options[:1]:
+            before = len(need.chosen)
+            for candidate in option:
+                self._offer(need, candidate)
+            paragraphs -= len(need.chosen) > before
+            if paragraphs <= 0:
+                break
+        return [candidate.line for candidate in need.chosen]
+
+    def headlines(self, passages: Iterable[Passage], count: int) -> list[Line]:
+        """Unused results with a figure, at most one from each passage."""
+        lines: list[Line] = []
+        for passage in passages:
+            free = (c for c in self._stock.of(passage) if c.key not in self._taken and not c.after)
+            results = (c.line for c in free if c.line.use == "result" and figures(c.line.quote))
+            if len(lines) < count and (line := next(results, None)):
+                lines.append(line)
+                self.reserve([line])
+        return lines
+
+    def _ranked(self, need: Need) -> list[tuple[float, Candidate]]:
+        asked = set(terms(need.text))
+        whole = sum(map(self._stock.weight, sorted(asked))) or 1
+        finding = need.finding
+        scored = []
+        for rank, passage in enumerate(p for p in finding.passages if p.id in finding.supporting):
+            titled = self._share(asked & set(terms(passage.heading)), whole)
+            for candidate in self._stock.of(passage):
+                score = self._share(asked & candidate.terms, whole) + titled / 3 + 0.2 / (1 + rank)
+                if finding.declined and declines(candidate.line.quote):
+                    score += 1
+                scored.append((score * _USE_WEIGHT.get(candidate.line.use, 1), candidate))
+        return sorted(scored, key=lambda pair: -pair[0])
+
+    def _share(self, shared: set[str], whole: float) -> float:
+        return sum(map(self._stock.weight, sorted(shared))) / whole
+
+    def _cover(self, need: Need, options: list[Candidate]) -> None:
+        """Adds sentences that speak to parts of the requirement that are still untouched."""
+        asked = set(terms(need.text))
+        for candidate in options if not need.finding.declined else []:
+            covered = {term for chosen in need.chosen for term in chosen.terms}
+            proof = candidate.line.use == "result" and len(asked & candidate.terms) > 2
+            proof = proof and all(chosen.line.use != "result" for chosen in need.chosen)
+            if proof or len((asked & candidate.terms) - covered) > 1:
+                self._offer(need, candidate)
+
+    def _round_out(self, need: Need) -> None:
+        """Adds the rest of the best sentence's paragraph, which its author wrote to go with it."""
+        best = need.chosen[0]
+        siblings = self._stock.of(self._stock.passages[best.line.source])
+        at = siblings.index(best)
+        for candidate in [*siblings[at + 1 :], *reversed(siblings[:at])]:
+            alike = candidate.line.use != "precedent" or best.line.use == "precedent"
+            if candidate.paragraph == best.paragraph and alike:
+                self._offer(need, candidate)
+
+    def _offer(self, need: Need, candidate: Candidate) -> None:
+        """Takes a sentence, with those it leans on, if they are free, new and fit."""
+        wanted = [link for link in candidate.chain if link not in need.chosen]
+        if any(link.key in self._taken for link in wanted) or declines(candidate.line.quote):
+            return
+        repeats = any(
+            len(candidate.terms & chosen.terms) > _SAME_WORDS * len(candidate.terms | chosen.terms)
+            for chosen in need.chosen
+        )
+        if not repeats and sum(link.words for link in wanted) <= need.room:
+            self._take(need, candidate)
+
+    def _take(self, need: Need, candidate: Candidate) -> None:
+        need.chosen += [link for link in candidate.chain if link not in need.chosen]
+        self._taken.update(link.key for link in candidate.chain)
+
+    def _free_paragraphs(self, passage: Passage) -> list[list[Candidate]]:
+        paragraphs: dict[int, list[Candidate]] = {}
+        for candidate in self._stock.of(passage):
+            paragraphs.setdefault(candidate.paragraph, []).append(candidate)
+        return [p for p in paragraphs.values() if all(c.key not in self._taken for c in p)]
+
+    def _in_order(self, chosen: list[Candidate]) -> list[Line]:
+        """Each passage's sentences stay together and in their order; proof follows the offer."""
+        sources = list(dict.fromkeys(candidate.line.source for candidate in chosen))
+        runs = [
+            [c.line for c in self._stock.of(self._stock.passages[source]) if c in chosen]
+            for source in sources
+        ]
+        runs.sort(key=lambda run: all(line.use in ("result", "precedent") for line in run))
+        return [line for run in runs for line in run]

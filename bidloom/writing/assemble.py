@@ -1,0 +1,264 @@
+"""Puts the drafted sections together as one proposal, and says truly what it answers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from bidloom.checks.disclosure import Disclosure
+from bidloom.library.model import Finding, Status
+from bidloom.shredding.model import Requirement
+from bidloom.writing.model import SUMMARY, Author, Bid, Part, Plan, Removal, Section, Sentence
+from bidloom.writing.phrasing import GAP_OPENING, SEE, gap, label
+from bidloom.writing.proposal import Compliance, Gap, Proposal
+from bidloom.writing.sources import Numbering
+from bidloom.writing.stock import declines, fingerprint, leans
+from bidloom.writing.topics import TOPICS
+
+MODES: dict[Author, str] = {
+    "reuse": "Drafted in reuse mode: sentences from our own documents, chosen and arranged "
+    "with no language model.",
+    "model": "Drafted by a language model from our own documents, with each claim checked "
+    "against its source.",
+    "person": "Written by our team, starting from a draft made from our own documents.",
+}
+_RANK: list[Status] = ["gap", "partial", "answered"]
+
+
+@dataclass
+class _Response:
+    """What the text says to one requirement."""
+
+    section: str | None = None
+    said: list[Sentence] = field(default_factory=list)
+    open: list[Sentence] = field(default_factory=list)
+
+
+def assemble(bid: Bid, plan: Plan, sections: list[Section], notices: list[str]) -> Proposal:
+    drafted = {section.id: section for section in sections}
+    ordered = [drafted[brief.id] for brief in plan.sections if brief.id in drafted]
+    editor = _Editor(bid, plan, ordered)
+    # The summary comes last, so that a sentence it shares with the body stays in the body.
+    summaries = {brief.id for brief in plan.sections if brief.purpose == SUMMARY}
+    edited = {s.id: editor.edit(s) for s in sorted(ordered, key=lambda s: s.id in summaries)}
+    numbering = Numbering(editor.passages, editor.disclosure)
+    final = [
+        section.model_copy(update={"parts": [p.map(numbering.numbered) for p in section.parts]})
+        for section in (edited[s.id] for s in ordered)
+        if section.parts
+    ]
+    findings = {finding.id: finding for finding in bid.findings}
+    rows = [editor.compliance(r, findings.get(r.id), numbering) for r in bid.shred.requirements]
+    mode = _mode(ordered)
+    return Proposal(
+        title=bid.title,
+        customer=bid.customer,
+        firm=bid.firm,
+        mode=mode,
+        facts=bid.shred.facts,
+        sections=final,
+        requirements=rows,
+        claims=[s for section in final for s in section.sentences if s.citations],
+        sources=numbering.sources,
+        gaps=list(_gaps(plan, final, rows, editor.responses)),
+        notices=list(dict.fromkeys([MODES[mode], *map(editor.disclosure.clean, notices)])),
+        matches=bid.matches,
+        removed=[*(removal for s in ordered for removal in s.removed), *editor.removed],
+        notes=[*bid.shred.notes, *plan.notes, *(note for s in ordered for note in s.notes)],
+    )
+
+
+class _Editor:
+    """The last guard: nothing private, nothing without its quote, and nothing twice."""
+
+    def __init__(self, bid: Bid, plan: Plan, sections: Sequence[Section]) -> None:
+        self.disclosure = Disclosure(bid.cases, bid.customer)
+        self.passages = {p.id: p for holder in (*plan.sections, *sections) for p in holder.passages}
+        self.removed: list[Removal] = []
+        self.responses: dict[str, _Response] = defaultdict(_Response)
+        for brief in plan.sections:
+            for ask in brief.asks:
+                self.responses[ask.id].section = brief.id
+        self._answers = {answer.gap: answer.passage for answer in bid.answers}
+        self._numbers = {r.id: r.number for r in bid.shred.requirements if r.number}
+        shred = bid.shred
+        asked = (f"{r.context} {r.lead_in} {r.text}" for r in shred.requirements)
+        told = (excerpt.text for excerpt in (*shred.background, *shred.outline))
+        self._buyers_words = "\n".join([*asked, *told]).casefold()
+        self._first: dict[str, str] = {}  # where each sentence first stood
+
+    def edit(self, section: Section) -> Section:
+        title = self._discreet(label(section.title)) or label("Further information")
+        parts, place = [], f"“{title.text}”"
+        for part in section.parts:
+            guarded = part.map(lambda sentence: self._guarded(sentence, section.id))
+            self._record(guarded)
+            if part.kind == "heading" and guarded.sentences:
+                number = self._reference(guarded.sentences[0].requirements)
+                place = f"{number} under “{title.text}”" if number else f"“{title.text}”"
+            if part.kind in ("paragraph", "bullet") and section.written_by != "person":
+                guarded = self._without_repeats(guarded, place)
+            if guarded.every:
+                parts.append(guarded.map(self._with_number(part)))
+        notice = section.notice and self.disclosure.clean(section.notice)
+        return Section(
+            id=section.id,
+            title=title.text,
+            parts=parts,
+            written_by=section.written_by,
+            notice=notice,
+        )
+
+    def _guarded(self, sentence: Sentence, section: str) -> Sentence:
+        quoted = all(
+            c.source in self.passages and c.quote in self.passages[c.source].text
+            for c in sentence.citations
+        )
+        if quoted and (discreet := self._discreet(sentence)):
+            return discreet
+        reason = "It discloses a past customer." if quoted else "Its quote is not in its source."
+        self.removed.append(Removal(section=section, text=sentence.text, reasons=[reason]))
+        if sentence.kind == "label":
+            return label("Further detail", sentence.requirements)
+        return gap("our response", sentence.requirements)
+
+    def _discreet(self, sentence: Sentence) -> Sentence | None:
+        cited = [self.passages[citation.source] for citation in sentence.citations]
+        if all(passage.tier == "opportunity" for passage in cited):
+            # Hiding a name that the buyer used would itself tell them whose customer it is.
+            leaks = self.disclosure.leaks(sentence.text)
+            echo = sentence.kind in ("label", "gap", "context")
+            if not leaks or (echo and all(x.casefold() in self._buyers_words for x in leaks)):
+                return sentence
+        text = sentence.text
+        cases = list(dict.fromkeys(passage.case for passage in cited)) or [None]
+        for case in cases:
+            text = self.disclosure.clean(text, case)
+        if any(self.disclosure.leaks(text, case) for case in cases):
+            return None
+        return sentence.model_copy(update={"text": text})
+
+    def _record(self, part: Part) -> None:
+        for sentence in part.every:
+            for requirement in sentence.requirements:
+                if sentence.kind == "gap":
+                    self.responses[requirement].open.append(sentence)
+                elif sentence.kind in ("claim", "plan"):
+                    self.responses[requirement].said.append(sentence)
+
+    def _without_repeats(self, part: Part, place: str) -> Part:
+        """A repeat gives way to a pointer, if its requirement would be left with no words."""
+        kept: list[Sentence] = []
+        dropped: dict[str, str] = {}
+        for sentence, following in zip(part.sentences, [*part.sentences[1:], None], strict=False):
+            key = _substance(sentence)
+            needed = (
+                following and leans(following.text) and _substance(following) not in self._first
+            )
+            if key in self._first and not needed:
+                dropped |= dict.fromkeys(sentence.requirements, self._first[key])
+                continue
+            if key:
+                self._first.setdefault(key, place)
+            kept.append(sentence)
+        if dropped:
+            pointer = label(f"{SEE}{next(iter(dropped.values()))}.", list(dropped))
+            kept.insert(sum(sentence.kind != "gap" for sentence in kept), pointer)
+        return Part(kind=part.kind, sentences=kept)
+
+    def _reference(self, requirements: Sequence[str]) -> str:
+        numbers = [self._numbers[r] for r in requirements if r in self._numbers]
+        if len(numbers) < len(requirements):
+            return ""
+        return ", ".join(numbers) if len(numbers) < 3 else f"{numbers[0]} to {numbers[-1]}"
+
+    def _with_number(self, part: Part) -> Callable[[Sentence], Sentence]:
+        """Briefs hold none of the buyer's numbers, so that renumbering redrafts nothing."""
+
+        def numbered(sentence: Sentence) -> Sentence:
+            number, text = self._reference(sentence.requirements), sentence.text
+            if number and part.kind == "heading":
+                text = f"{number} {text.removeprefix(number + ' ')}"
+            elif number and part.kind == "bullet" and sentence.kind == "gap" and number not in text:
+                text = text.replace(GAP_OPENING, f"{GAP_OPENING}{number}, ", 1)
+            return sentence.model_copy(update={"text": text})
+
+        return numbered
+
+    def compliance(
+        self, requirement: Requirement, finding: Finding | None, numbering: Numbering
+    ) -> Compliance:
+        fields = dict(requirement)
+        if not requirement.needs_evidence:
+            given = self._answers.get(requirement.id)
+            answer = self.disclosure.clean(given.answer) if given else ""
+            status: Status = "answered" if given else "gap"
+            return Compliance(**fields, status=status, declined=declines(answer), answer=answer)
+        finding = finding or Finding(id=requirement.id, status="gap", reason="")
+        response = self.responses[requirement.id]
+        vouched = [
+            sentence
+            for sentence in response.said
+            if any(self.passages[c.source].tier == "expert" for c in sentence.citations)
+        ]
+        status = "gap" if not response.said else "partial" if response.open else "answered"
+        reason = "Answered by our team." if vouched else finding.reason
+        if not vouched:
+            if _RANK.index(status) < _RANK.index(finding.status):
+                reason = f"{reason} The draft still leaves this open.".strip()
+            status = min(status, finding.status, key=_RANK.index)
+        declined = any(declines(s.text) for s in vouched) if vouched else finding.declined
+        said = list({s.text: numbering.numbered(s) for s in response.said}.values())
+        return Compliance(
+            **fields,
+            status=status,
+            declined=declined and status != "gap",
+            reason=reason,
+            flags=finding.flags,
+            answer=" ".join(sentence.text for sentence in said),
+            section=response.section,
+            sources=list(dict.fromkeys(c.source for s in said for c in s.citations)),
+        )
+
+
+def _substance(sentence: Sentence) -> str:
+    """Equal for two sentences that say the same; empty for those that may recur."""
+    if sentence.kind in ("gap", "label"):
+        return ""
+    own = fingerprint(sentence.text)
+    quote = fingerprint(sentence.citations[0].quote) if len(sentence.citations) == 1 else ""
+    return quote if quote and own.endswith(quote) else own
+
+
+def _mode(sections: Sequence[Section]) -> Author:
+    """Who wrote most of it. A reviewer's edits do not change how the draft was made."""
+    sizes = Counter[Author]()
+    for section in sections:
+        sizes[section.written_by] += sum(len(s.text) for s in section.sentences if s.kind != "gap")
+    machines: list[Author] = [author for author in sizes if author != "person"]
+    return max(machines, key=sizes.__getitem__, default="person" if sections else "reuse")
+
+
+def _gaps(
+    plan: Plan, sections: list[Section], rows: list[Compliance], responses: dict[str, _Response]
+) -> Iterator[Gap]:
+    by_section: dict[str | None, list[Compliance]] = defaultdict(list)
+    for row in rows:
+        if row.needs_evidence and row.status != "answered":
+            by_section[row.section].append(row)
+    topics = {brief.id: brief.topic for brief in plan.sections}
+    for section in sections:
+        loose = [s for s in section.sentences if s.kind == "gap" and not s.requirements]
+        if loose:
+            topic = TOPICS.get(topics[section.id])
+            what = _wanted(loose[0]) if len(loose) == 1 or not topic else topic.question
+            yield Gap(id=section.id, question=f"{section.title}: {what}", section=section.id)
+        for row in by_section.pop(section.id, []):
+            rest = responses[row.id].open if row.status == "partial" else []
+            question = f"{row.wording} Still needed: {_wanted(rest[0])}." if rest else row.wording
+            yield Gap(id=row.id, question=question, section=section.id)
+    for row in (row for rest_of_rows in by_section.values() for row in rest_of_rows):
+        yield Gap(id=row.id, question=row.wording, section=row.section or "")
+
+
+def _wanted(sentence: Sentence) -> str:
+    return sentence.text.removeprefix(GAP_OPENING).rstrip("].")

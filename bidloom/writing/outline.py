@@ -1,0 +1,268 @@
+"""Plans a proposal without a model: its sections, and the evidence that each is written from."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from bidloom.checks.injection import is_instruction
+from bidloom.errors import BadInput
+from bidloom.library.model import Finding, Passage
+from bidloom.record import digest
+from bidloom.shredding.model import Excerpt, Requirement
+from bidloom.text.figures import figures
+from bidloom.text.sentences import split_sentences
+from bidloom.writing.allocation import Allocator, Need
+from bidloom.writing.model import SUMMARY, Ask, Bid, Line, Plan, SectionBrief, Use
+from bidloom.writing.placement import Slot, heading_of, place
+from bidloom.writing.stock import Stock, declines
+from bidloom.writing.style import read_setting
+from bidloom.writing.timeline import phases
+from bidloom.writing.topics import topic_of_passage
+
+RESEARCH = "public-research"
+_WORDS_PER_PAGE = 350  # leaves room for headings and tables
+_ANSWER_WORDS = 85
+_OPENING_WORDS = 150
+_BACKGROUND_SENTENCES = 6
+_GOAL = re.compile(
+    r"\b(?:wants?|seek\w*|aims?|goal|purpose|objective|would like|needs?|busca)\b", re.I
+)
+
+
+def load_outline(path: Path) -> list[str]:
+    """A firm's section titles: the file's main headings, else its list items or lines."""
+    blocks = read_setting(path, "outline")
+    levels: dict[int, list[str]] = defaultdict(list)
+    for block in blocks:
+        if block.kind == "heading":
+            levels[block.level].append(block.text)
+    headings = (titles for _, titles in sorted(levels.items()) if len(titles) > 1)
+    items = [block.text for block in blocks if block.kind == "item" and block.level <= 1]
+    lines = [line for b in blocks if b.kind == "paragraph" for line in b.text.splitlines()]
+    titles = next(headings, None) or items or lines
+    if len(titles) < 2:
+        raise BadInput(f"The outline {path} needs a heading or list item for each section.")
+    return titles
+
+
+def plan_outline(bid: Bid, previous: Plan | None) -> Plan:
+    """Whatever `previous` chose stands for as long as its evidence does, so that a change to
+    one requirement redrafts one section."""
+    planner = _Planner(bid, previous)
+    sections = planner.briefs()
+    if bid.research:
+        after = next(
+            (n for n, s in enumerate(sections, 1) if s.topic == "situation"), len(sections)
+        )
+        research = SectionBrief(
+            id=RESEARCH,
+            title="Public research",
+            purpose="What public sources say on: " + " ".join(bid.research),
+            customer=bid.customer,
+            firm=bid.firm,
+            needs_research=True,
+        )
+        sections.insert(after, research)
+    return Plan(sections=sections, research=bid.research, page_limit=bid.shred.facts.page_limit)
+
+
+def lines_of(passage: Passage, use: Use) -> list[Line]:
+    """Every sentence of a passage that a person or a system of the firm vouches for."""
+    sentences = (s for s in split_sentences(passage.answer) if not is_instruction(s))
+    return [Line(source=passage.id, quote=sentence, use=use) for sentence in sentences]
+
+
+class _Planner:
+    def __init__(self, bid: Bid, previous: Plan | None) -> None:
+        self._bid = bid
+        self._stock = Stock(bid)
+        self._allocator = Allocator(self._stock)
+        self._findings = {finding.id: finding for finding in bid.findings}
+        self._answers = {answer.gap: answer.passage for answer in bid.answers}
+        self._background = _background(bid.shred.background)
+        given = (*self._background, *bid.enterprise, *self._answers.values())
+        self._passages = self._stock.passages | {passage.id: passage for passage in given}
+        self._slots = place(bid, previous)
+        self._enterprise = self._route_enterprise()
+        self._slots = [slot for slot in self._slots if self._is_wanted(slot)]
+        self._earlier = {brief.id: brief for brief in previous.sections} if previous else {}
+        self._same_limit = bool(previous and previous.page_limit == bid.shred.facts.page_limit)
+        self._related: dict[str | None, list[Passage]] = defaultdict(list)
+        for passage in bid.related:
+            self._related[topic_of_passage(passage)].append(passage)
+
+    def briefs(self) -> list[SectionBrief]:
+        openings = {s.id: kept for s in self._slots if (kept := self._kept_opening(s)) is not None}
+        self._allocator.reserve(line for lines in openings.values() for line in lines)
+        for slot in self._slots:
+            if slot.id not in openings and "timeline" in slot.topics:
+                openings[slot.id] = phases(self._related["timeline"], self._stock)
+                self._allocator.reserve_passages(line.source for line in openings[slot.id])
+        answers = self._answer_lines()
+        for slot in sorted(self._slots, key=lambda slot: SUMMARY not in slot.topics):
+            openings[slot.id] = openings.get(slot.id) or self._opening(slot, answers)
+        return [self._brief(slot, openings[slot.id], answers) for slot in self._slots]
+
+    def _is_wanted(self, slot: Slot) -> bool:
+        given = slot.requirements or slot.id in self._enterprise or slot.id in self._answers
+        return bool(given or not slot.optional)
+
+    def _route_enterprise(self) -> dict[str, list[Line]]:
+        routed: dict[str, list[Line]] = defaultdict(list)
+        for passage in self._bid.enterprise:
+            priced = any(figure.is_money for figure in figures(passage.text))
+            topic = topic_of_passage(passage)
+            topic = topic if topic == "situation" else "price" if priced else "architecture"
+            homes = (s for wanted in (topic, SUMMARY) for s in self._slots if wanted in s.topics)
+            home = next(homes, self._slots[-1])
+            if SUMMARY in home.topics and topic != "situation":
+                home = self._slots[-1]
+            routed[home.id] += lines_of(passage, "context" if topic == "situation" else "fact")
+        return routed
+
+    def _max_words(self, slot: Slot) -> int | None:
+        if self._same_limit and slot.id in self._earlier:
+            return self._earlier[slot.id].max_words
+        if not (pages := self._bid.shred.facts.page_limit):
+            return None
+        shares = sum(len(other.requirements) + 2 for other in self._slots)
+        return max(40, round(pages * _WORDS_PER_PAGE * (len(slot.requirements) + 2) // shares, -1))
+
+    def _room(self, slot: Slot, shares: int, usual: int) -> int:
+        budget = self._max_words(slot)
+        return min(usual, budget * shares // (len(slot.requirements) + 2)) if budget else usual
+
+    def _answer_lines(self) -> dict[str, list[Line]]:
+        earlier = {ask.id: ask for brief in self._earlier.values() for ask in brief.asks}
+        kept, needs = {}, []
+        for slot in self._slots:
+            room = self._room(slot, 1, _ANSWER_WORDS)
+            for requirement in slot.requirements:
+                finding = self._findings.get(requirement.id)
+                if not finding or finding.status == "gap":
+                    continue
+                lines = (
+                    self._from_library(earlier[finding.id].lines) if finding.id in earlier else []
+                )
+                still = any(line.source in finding.supporting for line in lines)
+                if still and self._same_limit:
+                    kept[finding.id] = lines
+                else:
+                    needs.append(Need(f"{requirement.lead_in} {requirement.text}", finding, room))
+        self._allocator.reserve(line for lines in kept.values() for line in lines)
+        return kept | self._allocator.answer(needs)
+
+    def _from_library(self, lines: Iterable[Line]) -> list[Line]:
+        return [line for line in lines if line.source in self._stock.passages]
+
+    def _kept_opening(self, slot: Slot) -> list[Line] | None:
+        if slot.id not in self._earlier or not self._same_limit:
+            return None
+        earlier = self._earlier[slot.id]
+        library = {passage.id for passage in earlier.passages if passage.tier == "library"}
+        lines = [line for line in earlier.lines if line.source in library]
+        return lines if lines and lines == self._from_library(lines) else None
+
+    def _opening(self, slot: Slot, answers: dict[str, list[Line]]) -> list[Line]:
+        """What a section says of its own accord. One with answers of its own needs little."""
+        if SUMMARY in slot.topics:
+            profile = [p for p in self._related["experience"] if p.case is None]
+            results = [p for p in self._related["metrics"] if p.case]
+            return self._allocator.fill(profile, 1, 50) + self._allocator.headlines(results, 2)
+        answered = sum(requirement.id in answers for requirement in slot.requirements)
+        earlier = self._earlier.get(slot.id)
+        if answered > 1 or (earlier and sum(bool(ask.lines) for ask in earlier.asks) > 1):
+            return []
+        passages = [
+            p for topic in slot.topics if topic != "situation" for p in self._related[topic]
+        ]
+        room = self._room(slot, 2, _OPENING_WORDS)
+        return self._allocator.fill(passages, 1 if answered else 3, room)
+
+    def _brief(
+        self, slot: Slot, opening: list[Line], answers: dict[str, list[Line]]
+    ) -> SectionBrief:
+        asks = [self._ask(r, answers.get(r.id, [])) for r in slot.requirements]
+        expert = lines_of(self._answers[slot.id], "fact") if slot.id in self._answers else []
+        lines = [*expert, *self._context(slot), *self._enterprise.get(slot.id, []), *opening]
+        used = [line.source for line in lines] + [source for ask in asks for source in ask.evidence]
+        return SectionBrief(
+            id=slot.id,
+            title=slot.title,
+            purpose=SUMMARY if SUMMARY in slot.topics else "",
+            topic="timeline" if "timeline" in slot.topics else next(iter(slot.topics), ""),
+            customer=self._bid.customer,
+            firm=self._bid.firm,
+            asks=asks,
+            lines=lines,
+            passages=[self._passages[source] for source in dict.fromkeys(used)],
+            max_words=self._max_words(slot),
+        )
+
+    def _context(self, slot: Slot) -> list[Line]:
+        """The summary opens with the buyer's goal, and the situation tells the rest."""
+        lines = [line for passage in self._background for line in lines_of(passage, "context")]
+        summary = next((s for s in self._slots if SUMMARY in s.topics), None)
+        situation = next((s for s in self._slots if "situation" in s.topics), None)
+        goal = (
+            [max(lines, key=lambda line: bool(_GOAL.search(line.quote)))]
+            if lines and summary
+            else []
+        )
+        if slot is summary:
+            return goal if situation else lines[:3]
+        rest = [line for line in lines if line not in goal][:_BACKGROUND_SENTENCES]
+        return rest if slot is situation else []
+
+    def _ask(self, requirement: Requirement, lines: list[Line]) -> Ask:
+        finding = self._findings.get(requirement.id) or Finding(id="", status="gap", reason="")
+        status, declined = finding.status if lines else "gap", finding.declined and bool(lines)
+        missing = finding.missing
+        if lines and not declined and (unmet := _unmet_figures(requirement.text, lines)):
+            status = "partial"
+            missing = [*unmet, *(m for m in missing if not any(m in figure for figure in unmet))]
+        if answer := self._answers.get(requirement.id):
+            # The expert has the last word, over a library that may be out of date.
+            declined = declines(answer.answer)
+            proof = [] if declined or finding.declined else lines
+            status, missing, lines = "answered", [], [*lines_of(answer, "fact"), *proof]
+        return Ask(
+            id=requirement.id,
+            text=requirement.text,
+            lead_in=requirement.lead_in,
+            strength=requirement.strength,
+            heading=heading_of(requirement),
+            status=status,
+            declined=declined,
+            missing=missing if status != "answered" else [],
+            evidence=list(dict.fromkeys(line.source for line in lines)),
+            lines=lines,
+        )
+
+
+def _unmet_figures(asked: str, lines: list[Line]) -> list[str]:
+    """The buyer's figures that the answer neither equals nor betters. Only a person may commit
+    to those. An earlier offer of the same figure is no commitment either."""
+    stated = [f for line in lines if line.use != "precedent" for f in figures(line.quote)]
+    unmet = []
+    for wanted in figures(asked):
+        alike = [figure for figure in stated if figure.dimension == wanted.dimension]
+        better = {"at most": -1, "at least": 1}.get(wanted.bound or "", 0)
+        met = any(f.equals(wanted) or (f.amount - wanted.amount) * better > 0 for f in alike)
+        starting_point = asked[: wanted.span[0]].endswith("from ")
+        if not (met or wanted.is_count or starting_point):
+            unmet.append(asked[slice(*wanted.span)])
+    return unmet
+
+
+def _background(excerpts: list[Excerpt]) -> list[Passage]:
+    """One passage for each file, with no page, so that repaging the tender redrafts nothing."""
+    files: dict[str, list[str]] = defaultdict(list)
+    for excerpt in excerpts:
+        files[excerpt.place.file].append(excerpt.text)
+    texts = {name: "\n".join(sentences) for name, sentences in files.items()}
+    return [
+        Passage(id=digest("opportunity", text), tier="opportunity", document=name, text=text)
+        for name, text in texts.items()
+    ]

@@ -1,0 +1,236 @@
+"""The writer that needs no model: it arranges whole sentences from the evidence."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from bidloom.checks.disclosure import Disclosure
+from bidloom.checks.gate import Gate, check_edit
+from bidloom.library.model import Case
+from bidloom.record import digest
+from bidloom.text.figures import figures
+from bidloom.usage import Meter
+from bidloom.writing.model import (
+    SUMMARY,
+    Ask,
+    Bid,
+    Line,
+    Part,
+    Plan,
+    Removal,
+    Section,
+    SectionBrief,
+    Sentence,
+)
+from bidloom.writing.outline import lines_of, plan_outline
+from bidloom.writing.phrasing import caption, framings, gap, label, listing
+from bidloom.writing.requests import honour
+from bidloom.writing.style import StyleGuide, restyle
+from bidloom.writing.summary import outline_of_offer
+from bidloom.writing.timeline import COLUMNS, phase
+from bidloom.writing.topics import TOPICS
+
+_VERSION = "1"  # raise it when the same brief would read differently
+_FEW_GAPS = 3  # more than this are listed together, not given a heading each
+_MANY_GAPS = 8  # more than this are listed by the buyer's headings
+UNVERIFIED = "Unverified summary of public sources, to be confirmed before it is relied on:"
+
+
+class ReuseWriter:
+    def __init__(self, guide: StyleGuide) -> None:
+        self._guide = guide
+
+    @property
+    def fingerprint(self) -> str:
+        return digest("reuse", _VERSION, self._guide.text)
+
+    async def plan(self, bid: Bid, previous: Plan | None, meter: Meter) -> Plan:
+        return plan_outline(bid, previous)
+
+    async def draft(self, brief: SectionBrief, cases: list[Case], meter: Meter) -> Section:
+        return reuse_section(brief, cases)
+
+    async def review(
+        self, section: Section, brief: SectionBrief, cases: list[Case], meter: Meter
+    ) -> Section:
+        if section.written_by == "person":
+            return section
+        gate = _gate(brief, cases)
+        return restyle(
+            section,
+            self._guide,
+            lambda before, after: (
+                check_edit(before, after).supported and gate.check(after).supported
+            ),
+        )
+
+
+def reuse_section(brief: SectionBrief, cases: Sequence[Case]) -> Section:
+    removed: list[Removal] = []
+
+    def write(chosen: SectionBrief) -> list[Part]:
+        drafter = _Drafter(chosen, cases)
+        parts = drafter.parts()
+        removed.extend(drafter.removed)
+        return parts
+
+    parts, notes = honour(brief, write)
+    section = Section(
+        id=brief.id,
+        title=brief.title,
+        parts=parts,
+        written_by="reuse",
+        removed=removed,
+        notes=notes,
+    )
+    return section.citing(brief.passages)
+
+
+def reuse_answer(ask: Ask, brief: SectionBrief, cases: Sequence[Case]) -> list[Sentence]:
+    """One requirement in the library's own words, with a gap for whatever they leave open.
+    It stands in for a model's sentence that the gate removed."""
+    return _Drafter(brief, cases).answer(ask)
+
+
+def _gate(brief: SectionBrief, cases: Sequence[Case]) -> Gate:
+    return Gate(
+        brief.passages, customer=brief.customer, firm=brief.firm, cases=cases, asks=brief.asks
+    )
+
+
+class _Drafter:
+    def __init__(self, brief: SectionBrief, cases: Sequence[Case]) -> None:
+        self._brief = brief
+        self._passages = {passage.id: passage for passage in brief.passages}
+        self._gate = _gate(brief, cases)
+        self._disclosure = Disclosure(cases, brief.customer)
+        self.removed: list[Removal] = []
+
+    def parts(self) -> list[Part]:
+        brief = self._brief
+        if brief.purpose == SUMMARY:
+            return self._summary()
+        opening = self._prose(line for line in brief.lines if line.use != "phase")
+        parts = [*opening, *self._timeline(), *self._answers(), *self._research()]
+        if brief.needs_research and not brief.asks and not brief.topic:
+            return parts
+        if not brief.asks and not self._expert_spoke() and (not parts or brief.topic == "metrics"):
+            parts.append(Part(kind="paragraph", sentences=[self._section_gap()]))
+        return parts
+
+    def answer(self, ask: Ask) -> list[Sentence]:
+        said = self._sentences(ask.lines, [ask.id]) if ask.status != "gap" else []
+        if not said:
+            return [self._gap(f"our response to “{caption(ask, 22)}”", [ask.id])]
+        if ask.status == "answered":
+            return said
+        targets = [f"“{item}”" for item in ask.missing if figures(item)]
+        things = [f"“{item}”" for item in ask.missing if not figures(item)][:4]
+        wanted = [f"whether we commit to {listing(targets)}"] if targets else []
+        wanted += [f"our position on {listing(things)}"] if things else []
+        return [*said, self._gap(", and ".join(wanted) or "the rest of this requirement", [ask.id])]
+
+    def _gap(self, what: str, requirements: Sequence[str]) -> Sentence:
+        return self._first([gap(what, requirements)]) or gap("our response", requirements)
+
+    def _section_gap(self) -> Sentence:
+        topic = TOPICS.get(self._brief.topic)
+        return gap(topic.question if topic else "the content of this section")
+
+    def _expert_spoke(self) -> bool:
+        return any(self._passages[line.source].tier == "expert" for line in self._brief.lines)
+
+    def _first(self, ways: Iterable[Sentence]) -> Sentence | None:
+        return next((way for way in ways if self._gate.check(way).supported), None)
+
+    def _sentences(self, lines: Iterable[Line], requirements: Sequence[str] = ()) -> list[Sentence]:
+        sentences, last = [], None
+        for line in lines:
+            opens = last != (line.source, line.use)
+            ways = list(framings(line, self._passages[line.source], self._disclosure, opens=opens))
+            if sentence := self._first(ways):
+                sentences.append(sentence.model_copy(update={"requirements": list(requirements)}))
+                last = line.source, line.use
+            else:
+                reasons = self._gate.check(ways[-1]).reasons
+                self.removed.append(
+                    Removal(section=self._brief.id, text=line.quote, reasons=reasons)
+                )
+        return sentences
+
+    def _prose(self, lines: Iterable[Line]) -> list[Part]:
+        """A paragraph for each passage. What a system gave line by line stays a list."""
+        parts = []
+        for source, run in groupby(lines, lambda line: line.source):
+            passage, sentences = self._passages[source], self._sentences(run)
+            priced = [s for s in sentences if any(f.is_money for f in figures(s.text))]
+            listed = priced if passage.tier == "enterprise" and len(priced) > 2 else []
+            for is_item, group in groupby(sentences, listed.__contains__):
+                if is_item:
+                    parts += [Part(kind="bullet", sentences=[sentence]) for sentence in group]
+                else:
+                    parts.append(Part(kind="paragraph", sentences=list(group)))
+        return parts
+
+    def _summary(self) -> list[Part]:
+        brief = self._brief
+        own = [line for line in brief.lines if self._passages[line.source].tier == "library"]
+        opening = self._prose(line for line in brief.lines if line not in own)
+        offer = outline_of_offer(brief.body, self._first)
+        paragraphs = [offer, self._sentences(own)]
+        if not offer and not self._expert_spoke():
+            paragraphs.append([self._section_gap()])
+        return opening + [Part(kind="paragraph", sentences=said) for said in paragraphs if said]
+
+    def _timeline(self) -> list[Part]:
+        if self._brief.topic != "timeline":
+            return []
+        rows = [
+            row for line in self._brief.lines if line.use == "phase" and (row := self._row(line))
+        ]
+        if self._expert_spoke():
+            # The dates are in the expert's own words, above the table.
+            table = [list(map(label, COLUMNS[:2])), *rows]
+            return [Part(kind="table", rows=table)] if rows else []
+        rows = rows or [[gap("phases"), gap("the work in each")]]
+        table = [list(map(label, COLUMNS)), *([*row, gap("dates")] for row in rows)]
+        return [Part(kind="table", rows=table)]
+
+    def _row(self, line: Line) -> list[Sentence] | None:
+        name, description = phase(line.quote) or ("", "")
+        said = self._sentences([Line(source=line.source, quote=description)])
+        return [self._first([label(name)]) or label("Next phase"), *said] if said else None
+
+    def _answers(self) -> Iterator[Part]:
+        answers = [(ask, self.answer(ask)) for ask in self._brief.asks]
+        unanswered = [ask for ask, said in answers if said[0].kind == "gap"]
+        apart = len(unanswered) > _FEW_GAPS
+        for ask, said in answers:
+            if said[0].kind == "gap" and apart:
+                continue
+            title = self._first([label(caption(ask), [ask.id])])
+            yield Part(kind="heading", sentences=[title or label("Requirement", [ask.id])])
+            if said[0].kind == "gap" and title:
+                named = [f"“{item}”" for item in ask.missing[:3] if not item.islower()]
+                said = [
+                    self._gap("our response" + (named and f" on {listing(named)}" or ""), [ask.id])
+                ]
+            yield Part(kind="paragraph", sentences=said)
+        if apart:
+            if len(unanswered) < len(answers) or self._brief.lines:
+                yield Part(kind="heading", sentences=[label("Still to answer")])
+            yield from (Part(kind="bullet", sentences=[s]) for s in self._open_items(unanswered))
+
+    def _open_items(self, asks: list[Ask]) -> Iterator[Sentence]:
+        for heading, run in groupby(asks, lambda ask: ask.heading):
+            group = list(run)
+            if heading and len(group) > _FEW_GAPS and len(asks) > _MANY_GAPS:
+                what = f"our response to each requirement under “{heading}” in the compliance table"
+                yield self._gap(what, [ask.id for ask in group])
+            else:
+                yield from (self._gap(caption(ask), [ask.id]) for ask in group)
+
+    def _research(self) -> list[Part]:
+        pages = (passage for passage in self._brief.passages if passage.tier == "web")
+        found = [said for page in pages if (said := self._sentences(lines_of(page, "context")))]
+        bullets = [Part(kind="bullet", sentences=said) for said in found]
+        return [Part(kind="paragraph", sentences=[label(UNVERIFIED)]), *bullets] if found else []

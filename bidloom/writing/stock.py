@@ -1,0 +1,209 @@
+"""Cuts the evidence into sentences that can stand in a new proposal, and says how each may."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log
+
+from bidloom.checks.disclosure import Disclosure
+from bidloom.checks.gate import Gate
+from bidloom.checks.injection import is_instruction
+from bidloom.checks.tense import stance
+from bidloom.library.model import Passage
+from bidloom.text.figures import figures
+from bidloom.text.sentences import split_sentences
+from bidloom.text.words import terms, words
+from bidloom.writing.model import Bid, Line, Use
+from bidloom.writing.phrasing import framings
+
+_LEANS = re.compile(
+    r"(?:This|That|These|Those|It|Its|They|Their|He|She|His|Her|Such|Both|However|Also|Then|Thus|"
+    r"Therefore|Instead|Otherwise|Besides|But|And|So|For example|For instance|As a result|Each one|"
+    r"We also|Second(?:ly)?|Third(?:ly)?|Finally|Furthermore|Moreover|Additionally|In addition)\b"
+)
+_POINTS_AWAY = re.compile(
+    r"https?://|www\.|\[[A-Z]+\]|@\w|\b(?:see|shown|listed|described|as|table|figure) (?:below|above)"
+    r"\b|\b(?:here|below|above|as follows)[.:)]|\b(?:see|please|click|tbd)\b|"
+    r"\b(?:appendix|annex|section|figure|table) [A-Z\d]\b|\bthe following\b[^:]*$",
+    re.I,
+)
+_VERB = re.compile(r"\b(?:we|is|are|was|were|has|have|will|would|can|must|shall|does|do)\b", re.I)
+_VERDICT = re.compile(r"(?:yes|no|n/a|comply|compliant)\s*(?:[.,:;!–—-]\s*|$)", re.I)
+_DATE = re.compile(
+    r"\b(?:19|20)\d\d\b|\bQ[1-4]\b|\b(?i:week|month|sprint|milestone) \d|\b(?:January|February|March|"
+    r"April|(?<=\w )May|June|July|August|September|October|November|December)\b"
+)
+_NAME = re.compile(r"(?<=[\w,;] )[A-Z][\w-]+|\b[A-Za-z]+[a-z][A-Z]\w+")
+_OURS = re.compile(r"\b(?:we|our)\b", re.I)
+_DECLINE = re.compile(
+    r"^no\b[.,]|\b(?:do not|don['’]t|does not|doesn['’]t|cannot|can['’]t|will not|won['’]t|no longer|"
+    r"(?:are|is) (?:not|unable)(?: able)?(?: to)?) (?:currently |yet )?(?:offer|provid|support|hold|"
+    r"have|sell|resell|suppl|operat|meet|commit|certified|accredited|available)",
+    re.I,
+)
+_MAX_WORDS = 70
+
+
+def declines(text: str) -> bool:
+    """Whether a sentence says that the firm does not offer or hold something."""
+    return bool(_DECLINE.search(text))
+
+
+def fingerprint(text: str) -> str:
+    """Equal for sentences that differ only in case and punctuation."""
+    return " ".join(words(text))
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    line: Line
+    paragraph: int
+    terms: frozenset[str]
+    key: str
+    after: "Candidate | None"  # the sentence that its "This" or "They" refers to
+
+    @property
+    def words(self) -> int:
+        return self.key.count(" ") + 1
+
+    @property
+    def chain(self) -> list["Candidate"]:
+        return [*self.after.chain, self] if self.after else [self]
+
+
+def leans(text: str) -> bool:
+    """Whether a sentence needs the one before it, as "This halved the cost" does."""
+    return bool(_LEANS.match(text))
+
+
+class Stock:
+    """The sentences of one bid's evidence."""
+
+    def __init__(self, bid: Bid) -> None:
+        found = (passage for finding in bid.findings for passage in finding.passages)
+        self.passages = {passage.id: passage for passage in (*found, *bid.related)}
+        self._disclosure = Disclosure(bid.cases, bid.customer)
+        self._gate = Gate(
+            list(self.passages.values()), customer=bid.customer, firm=bid.firm, cases=bid.cases
+        )
+        self._candidates: dict[str, list[Candidate]] = {}
+        self._spread: Counter[str] = Counter()
+        self._by_case: dict[str | None, Counter[str]] = defaultdict(Counter)
+        for passage in self.passages.values():
+            held = set(terms(passage.text))
+            self._spread.update(held)
+            self._by_case[passage.case.id if passage.case else None].update(held)
+        said = [bid.title, bid.customer or "", bid.firm or ""]
+        said += [item.text for item in bid.shred.requirements]
+        said += [item.text for item in bid.shred.background]
+        self._at_home = set(terms(" ".join(said))) | set(self._by_case[None])
+
+    def weight(self, term: str) -> float:
+        return log(1 + (len(self.passages) + 1) / (self._spread[term] + 1))
+
+    def of(self, passage: Passage) -> list[Candidate]:
+        if passage.id not in self._candidates:
+            self._candidates[passage.id] = list(self._cut(passage))
+        return self._candidates[passage.id]
+
+    def _cut(self, passage: Passage) -> Iterator[Candidate]:
+        for number, sentences in enumerate(_paragraphs(passage)):
+            last = None
+            for quote in sentences:
+                follows = leans(quote)
+                use = self._use(quote, passage) if last or not follows else None
+                if use == "plan" and follows and last and last.line.use == "precedent":
+                    use = "precedent"
+                line = Line(source=passage.id, quote=quote, use=use) if use else None
+                if not line or not self._passes(line, passage):
+                    last = None
+                    continue
+                about = frozenset(terms(f"{passage.question} {quote}"))
+                last = Candidate(line, number, about, fingerprint(quote), last if follows else None)
+                yield last
+
+    def _passes(self, line: Line, passage: Passage) -> bool:
+        ways = framings(line, passage, self._disclosure)
+        return any(self._gate.check(sentence).supported for sentence in ways)
+
+    def _use(self, quote: str, passage: Passage) -> Use | None:
+        if passage.question and quote == passage.text:
+            return "precedent"
+        if not _stands_alone(quote, passage) or is_instruction(quote):
+            return None
+        tense = stance(quote)
+        if passage.case is None:
+            return "result" if tense == "delivered" and figures(quote) else "fact"
+        if any(figure.is_money for figure in figures(quote)):
+            return None
+        if tense == "delivered":
+            return None if passage.case.outcome == "lost" else "result"
+        if _DATE.search(quote) and tense == "offered":
+            return None
+        if not self.is_particular(quote, passage):
+            return "plan" if tense == "offered" else "fact"
+        # What a bid says in the present tense, and not of us, describes that customer.
+        return "precedent" if tense == "offered" or _OURS.search(quote) else None
+
+    def is_particular(self, text: str, passage: Passage) -> bool:
+        """Whether the text holds figures, names or trade words of the project it was written for."""
+        case = passage.case
+        if case is None:
+            return False
+        if figures(text) or _DATE.search(text) or self._disclosure.leaks(text, case):
+            return True
+        foreign = set(terms(text)) - self._at_home
+        identity = (
+            f"{case.customer or ''} {case.descriptor or ''} {case.industry or ''} {case.title}"
+        )
+        if foreign & set(terms(identity)):
+            return True
+        here = self._by_case[case.id]
+        names = set(terms(" ".join(_NAME.findall(text))))
+        return any(
+            here[term] == self._spread[term] and (here[term] > 1 or term in names)
+            for term in foreign
+        )
+
+
+def _stands_alone(quote: str, passage: Passage) -> bool:
+    if not 4 <= len(quote.split()) <= _MAX_WORDS or quote.endswith(("?", ":")):
+        return False
+    if _POINTS_AWAY.search(quote) or quote.count("(") != quote.count(")"):
+        return False
+    stopped = quote.rstrip('"”’)').endswith(".") and len(quote.split()) > 5
+    return bool(_VERB.search(quote)) or (stopped and (not passage.case or quote[0].isupper()))
+
+
+def _paragraphs(passage: Passage) -> Iterator[list[str]]:
+    """The sentences of each paragraph. A lead-in and its list make one sentence."""
+    lines = passage.answer.split("\n")
+    if passage.question and _VERDICT.fullmatch(passage.answer):
+        yield [passage.text]
+    at = 0
+    while at < len(lines):
+        sentences = _answer(lines[at])
+        at += 1
+        if sentences and sentences[-1].endswith(":"):
+            items = _fragments(lines[at:])
+            at += len(items)
+            sentences[-1] = "\n".join([sentences[-1], *items])
+        yield [sentence for sentence in sentences if sentence in passage.text]
+
+
+def _answer(text: str) -> list[str]:
+    """Sentences without an opening "Yes": that word answered someone else's question."""
+    sentences = (s for cell in text.split(" | ") for s in split_sentences(cell))
+    bare = (s[found.end() :] if (found := _VERDICT.match(s)) else s for s in sentences)
+    return [sentence for sentence in bare if sentence]
+
+
+def _fragments(lines: list[str]) -> list[str]:
+    """The list items that complete a lead-in, where they are not sentences themselves."""
+    items = []
+    for line in lines:
+        if _VERB.search(line) or " | " in line or line.endswith(":") or len(line.split()) > 14:
+            break
+        items.append(line)
+    return items

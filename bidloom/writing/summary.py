@@ -1,0 +1,70 @@
+"""The executive summary, which is written last and from what the body says."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import batched, chain, zip_longest
+
+from bidloom.writing.model import SUMMARY, Plan, Section, SectionBrief, Sentence
+from bidloom.writing.phrasing import WE_WILL, shorten
+
+_PER_SECTION = 4
+_MOST = 30
+_OFFERS = 4
+_OFFER_WORDS = 18
+_LEADS = ("We propose to", "We will also")
+# Cutting a sentence short must not drop a condition.
+_CONDITION = re.compile(r"\b(?:if|unless|except|only|subject to|provided|until|once|but)\b", re.I)
+
+
+def summary_brief(plan: Plan, sections: list[Section]) -> SectionBrief | None:
+    """The summary's brief, with the body's leading sentences and the passages behind them."""
+    brief = next((brief for brief in plan.sections if brief.purpose == SUMMARY), None)
+    if brief is None:
+        return None
+    drafted = {section.id: section for section in sections}
+    body = [drafted[b.id] for b in plan.sections if b is not brief and b.id in drafted]
+    turns = chain.from_iterable(zip_longest(*(_leading(section) for section in body)))
+    leading = [s.model_copy(update={"requirements": []}) for s in turns if s][:_MOST]
+    cited = {citation.source for sentence in leading for citation in sentence.citations}
+    passages = [*brief.passages, *(p for s in body for p in s.passages if p.id in cited)]
+    unique = list({passage.id: passage for passage in passages}.values())
+    return brief.model_copy(update={"body": leading, "passages": unique})
+
+
+def _leading(section: Section) -> list[Sentence]:
+    """The first offer in each paragraph, else its first claim. Offers come first."""
+    firsts = []
+    for part in section.parts:
+        said = [s for s in part.sentences if s.kind in ("claim", "plan")]
+        firsts += [s for s in said if WE_WILL.match(s.text)][:1] or said[:1]
+    return sorted(firsts, key=lambda sentence: sentence.kind != "plan")[:_PER_SECTION]
+
+
+def outline_of_offer(
+    body: list[Sentence], first: Callable[[Iterable[Sentence]], Sentence | None]
+) -> list[Sentence]:
+    """The body's main offers, cut to their first clause and joined in pairs. `first` gives
+    the first of some sentences that passes the gate."""
+    offers = [offer for offer in _offers(body) if first([_joined(_LEADS[0], [offer])])][:_OFFERS]
+    pairs = batched(offers, 2, strict=False)
+    joined = (first([_joined(lead, pair)]) for lead, pair in zip(_LEADS, pairs, strict=False))
+    return [sentence for sentence in joined if sentence]
+
+
+def _offers(body: list[Sentence]) -> Iterator[Sentence]:
+    for sentence in body:
+        opening = WE_WILL.match(sentence.text)
+        if sentence.kind == "plan" and opening and not _CONDITION.search(sentence.text):
+            offer = shorten(sentence.text[opening.end() :], _OFFER_WORDS)
+            if offer and not re.search(r"\b(?:it|them|this|these|those|will)\b", offer):
+                yield sentence.model_copy(update={"text": offer})
+
+
+def _joined(lead: str, offers: Iterable[Sentence]) -> Sentence:
+    offers = list(offers)
+    link = ", and to " if lead.endswith(" to") else ", and "
+    return Sentence(
+        text=f"{lead} {link.join(offer.text for offer in offers)}.",
+        kind="plan",
+        citations=[citation for offer in offers for citation in offer.citations],
+    )
