@@ -1,32 +1,39 @@
 """The proposal as blocks. The words come from the records, as those of `proposal.md` do."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from math import sqrt
 
 from bidloom.exports.word.blocks import Block, Paragraph, Run, Table
 from bidloom.exports.word.pages import text_width
+from bidloom.exports.wording import checklist_rows, cited_runs, compliance_rows, public_link
 from bidloom.writing.model import Part, Sentence
 from bidloom.writing.proposal import (
+    CHECKLIST_TITLE,
     COMPLIANCE_TITLE,
     DRAFT_MARK,
     SOURCES_TITLE,
+    Compliance,
     Proposal,
 )
 
 DRAFT = Run(DRAFT_MARK, "BidDraftMark")
 _COVER_DROP = 150  # points
+_TABLE_EMS = 50  # the width of a page, in the size of table text
+_STYLES = {"heading": "Heading2", "bullet": "ListBullet", "paragraph": "BodyText"}
 
 
 def cover(proposal: Proposal, draft: bool) -> list[Block]:
-    blocks: list[Block] = [
-        Paragraph("Title", [Run(proposal.title)], space_before=_COVER_DROP),
-        Paragraph("Subtitle", [Run(proposal.byline)]),
-    ]
-    for name, value in proposal.key_facts:
-        blocks.append(Paragraph("BodyText", [Run(f"{name}: ", "Strong"), Run(value)]))
+    blocks: list[Block] = [Paragraph("Title", [Run(proposal.title)], space_before=_COVER_DROP)]
+    if proposal.customer or proposal.firm:
+        blocks.append(Paragraph("Subtitle", [Run(proposal.byline)]))
     if draft:
         blocks.append(Paragraph("BodyText", [DRAFT]))
     return blocks
+
+
+def notices(proposal: Proposal) -> list[Block]:
+    text = " ".join(proposal.notices)
+    return [Paragraph("BidNotice", [Run(text)], space_before=24)] if text else []
 
 
 def body(proposal: Proposal) -> list[Block]:
@@ -37,17 +44,41 @@ def body(proposal: Proposal) -> list[Block]:
             blocks.append(Paragraph("BidNotice", [Run(section.notice)]))
         for part in section.parts:
             blocks += _part(part)
-    titles = {section.id: section.title for section in proposal.sections}
-    blocks.append(_heading(COMPLIANCE_TITLE, new_page=True))
-    rows = [[[Run(text)] for text in ("Ref", "Requirement", "Status", "Section")]]
-    for row in proposal.compliance:
-        cells = (row.reference, row.wording, row.status_label, titles.get(row.section or "", ""))
-        rows.append([[Run(text)] for text in cells])
-    blocks.append(_table(rows))
-    blocks.append(_heading(SOURCES_TITLE))
+    return [*blocks, *_compliance(proposal), *_checklist(proposal), *_sources(proposal)]
+
+
+def _compliance(proposal: Proposal) -> Iterator[Block]:
+    if rows := compliance_rows(proposal):
+        yield _heading(COMPLIANCE_TITLE, new_page=True)
+        yield Paragraph("BodyText", [Run(proposal.coverage)], keep_with_next=True)
+        yield _status_table(rows, proposal.compliance)
+
+
+def _checklist(proposal: Proposal) -> Iterator[Block]:
+    rows = checklist_rows(proposal)
+    if rows or proposal.key_facts:
+        yield _heading(CHECKLIST_TITLE)
+    for name, value in proposal.key_facts:
+        yield Paragraph("ListBullet", [Run(f"{name}: ", "Strong"), Run(value)])
+    if rows:
+        yield _status_table(rows, proposal.checklist)
+
+
+def _sources(proposal: Proposal) -> Iterator[Block]:
+    if proposal.sources:
+        yield _heading(SOURCES_TITLE)
     for source in proposal.sources:
-        blocks.append(Paragraph("BidSource", [Run(f"[{source.id}]\t{source.label}")]))
-    return blocks
+        url = public_link(source)
+        link = [Run(" "), Run(url, "Hyperlink", url=url)] if url else []
+        yield Paragraph("BidSource", [Run(f"[{source.id}]\t{source.label}"), *link])
+
+
+def _status_table(rows: list[tuple[str, ...]], requirements: list[Compliance]) -> Table:
+    cells = [[[Run(text)] for text in row] for row in rows]
+    at = rows[0].index("Status")
+    for row, requirement in zip(cells[1:], requirements, strict=True):
+        row[at] = [Run(requirement.status_label, open=requirement.status != "answered")]
+    return _table(cells)
 
 
 def _heading(title: str, new_page: bool = False) -> Paragraph:
@@ -59,21 +90,18 @@ def _part(part: Part) -> Iterator[Block]:
         if any(part.rows):
             yield _table([[_runs([cell]) for cell in row] for row in part.rows])
     elif part.sentences:
-        style = {"heading": "Heading2", "bullet": "ListBullet"}.get(part.kind, "BodyText")
-        leads = part.kind == "heading" or all(s.kind == "label" for s in part.sentences)
-        yield Paragraph(
-            style, _runs(part.sentences), keep_with_next=leads and part.kind != "bullet"
-        )
+        leads = part.kind == "heading" or part.sentences[-1].text.endswith(":")
+        yield Paragraph(_STYLES[part.kind], _runs(part.sentences), keep_with_next=leads)
 
 
-def _runs(sentences: Iterable[Sentence]) -> list[Run]:
+def _runs(sentences: Sequence[Sentence]) -> list[Run]:
     runs: list[Run] = []
-    for sentence in sentences:
-        if runs:
-            runs.append(Run(" "))
-        runs.append(Run(sentence.text, open=sentence.kind == "gap"))
-        if cited := dict.fromkeys(citation.source for citation in sentence.citations):
-            runs.append(Run(f" [{', '.join(cited)}]", "BidCitation"))
+    for together, mark in cited_runs(sentences):
+        for sentence in together:
+            runs += [Run(" ")] * bool(runs)
+            runs.append(Run(" ".join(sentence.text.split()), open=sentence.kind == "gap"))
+        if mark:
+            runs.append(Run(f" {mark}", "BidCitation"))
     return runs
 
 
@@ -96,9 +124,6 @@ def _table(rows: list[list[list[Run]]]) -> Table:
         widths[at] += extra
         spare -= extra
     return Table(rows, [width / sum(widths) for width in widths])
-
-
-_TABLE_EMS = 50  # the width of a page, in the size of table text
 
 
 def _widest_word(text: str) -> float:

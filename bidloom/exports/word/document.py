@@ -41,6 +41,7 @@ class WordFile:
         width, height = self._template.text_area
         self._markup = Markup(styles.ids, width)
         self._cover = [] if self._template.has_cover else content.cover(proposal, draft)
+        self._notices = content.notices(proposal)
         self._body = content.body(proposal)
         after_cover = bool(self._cover) or self._template.ends_mid_page
         self._contents = Paragraph("TOCHeading", [Run("Contents")], new_page=after_cover)
@@ -51,7 +52,7 @@ class WordFile:
         }
         pager = Pager(styles, width, height)
         pager.page += self._template.pages_before
-        pager.place([*self._cover, self._contents, *headings.values()])
+        pager.place([*self._cover, self._contents, *headings.values(), *self._notices])
         first, starts = pager.page, pager.place(self._body)
         offset = self._template.page_number_offset
         self._entries = [(entry, starts[at] + offset) for at, entry in headings.items()]
@@ -84,7 +85,7 @@ class WordFile:
         yield from map(str.encode, self._markup.body(self._cover))
         if self._entries:
             yield from map(str.encode, self._markup.contents(self._contents, self._entries))
-        yield from map(str.encode, self._markup.body(self._body))
+        yield from map(str.encode, self._markup.body([*self._notices, *self._body]))
 
     def _add_running_lines(self, document: Document) -> None:
         """The firm's header and footer stay as they are, with what they lack added below."""

@@ -80,7 +80,7 @@ class Markup:
         look = f'<w:rStyle w:val="{self._ids[run.style]}"/>' if run.style else ""
         look += '<w:highlight w:val="yellow"/>' if run.open else ""
         xml = _text(run.text, look and f"<w:rPr>{look}</w:rPr>")
-        if run.url.lower().startswith(("https://", "http://")):
+        if run.url:
             # Encoded, a quotation mark or backslash cannot add to the field's instruction.
             target = quote(printable(run.url), safe="%/:?#[]@!$&'()*+,;=")
             return _field(f'HYPERLINK "{target}"', xml)

@@ -47,7 +47,7 @@
   </w:style>
   <w:style w:type="paragraph" w:styleId="TOC1">
     <w:name w:val="toc 1"/><w:basedOn w:val="Normal"/>
-    <w:pPr><w:spacing w:after="120"/><w:ind w:right="567"/></w:pPr>
+    <w:pPr><w:spacing w:after="120"/></w:pPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Header">
     <w:name w:val="header"/><w:basedOn w:val="Normal"/>
