@@ -10,6 +10,7 @@ from bidloom.text.words import STOP_WORDS, stem
 
 # "SOC2" is "SOC 2", and "2.1" is not "2".
 TOKEN = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*")
+LINK = re.compile(r"\bhttps?://\S+")
 
 
 @lru_cache(maxsize=65536)
@@ -44,7 +45,7 @@ def entry_at(stems: Sequence[str], start: int) -> tuple[str | None, int]:
 
 
 def concepts(text: str) -> list[str]:
-    tokens = TOKEN.findall(text)
+    tokens = TOKEN.findall(LINK.sub(" ", text))
     stems = list(map(stem_of, tokens))
     phrases = _phrases()
     found = [name for match in STANDARD.finditer(text) for name in standard(match)]

@@ -22,6 +22,7 @@ _ASKS = re.compile(r"question|requirement|criteri|\bquery\b|\bcontrol spec", re.
 _REPLIES = re.compile(r"answer|response|repl(y|ies)|comment|additional info|explanation|yes ?/ ?no|compl[iy]", re.I)  # fmt: skip
 _NUMBERING = re.compile(r"\b(id|no|number|ref|type|code)\b|#", re.I)
 _MARKED_QUESTION = re.compile(r"(Q|Question) ?[\d.]*[:.)] ", re.I)
+_POINTER = re.compile(r"(please )?(also )?see( \S+){1,6}", re.I)
 _OPEN_GAP = "[Input needed"
 
 
@@ -152,7 +153,7 @@ def _shortened(question: str) -> str:
 
 def _fitted(line: _Line) -> Iterator[_Line]:
     """A line too long for a passage, in parts that end where sentences do."""
-    if _OPEN_GAP in line.text or not any(map(str.isalnum, line.text)):
+    if _OPEN_GAP in line.text or _POINTER.fullmatch(line.text) or not any(map(str.isalnum, line.text)):
         return
     room = MAX_WORDS - len(line.question.split()) - 1
     if len(line.text.split()) <= room:

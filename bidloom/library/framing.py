@@ -4,7 +4,7 @@ import re
 
 from bidloom.text.words import STOP_WORDS
 
-_VERBS = """achieve act address apply ask assist associate attach base carry commission complete
+_VERBS = """achieve act address apply ask assist associate attach attend appoint enforce base carry commission complete
 concern conduct confirm consider consist contain cover define deliver demonstrate describe detail
 employ enable engage ensure exist expect explain follow give handle happen help hold identify implement
 include indicate intend involve like list look maintain make mean meet name need obtain occur offer
@@ -26,7 +26,7 @@ own particular per please possible proper properly quickly rather regular regula
 responsible routinely same several she some soon specific successful sufficient suitable sure taken
 through throughout time together toward towards typical typically under undertaken until up upon
 usual various very via well whether whom whose why within without yes one two three four five six
-seven eight nine ten"""
+seven eight nine ten twelve twenty thirty sixty ninety"""
 
 
 def _plural(word: str) -> str:

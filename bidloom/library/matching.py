@@ -14,7 +14,7 @@ from bidloom.text.words import stem, words
 _SENTENCES = 6
 _KEYWORDS = 60
 _OPENING = 400  # sentences; beyond them a tender is mostly terms and conditions
-LEAST_LIKENESS = 0.3
+LEAST_LIKENESS = 0.4
 
 
 def gist(text: str) -> Chunk:

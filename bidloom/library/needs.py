@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from bidloom.library.concepts import TOKEN, acronym, entry_at, spelled_out, stem_of
+from bidloom.library.concepts import LINK, TOKEN, acronym, entry_at, spelled_out, stem_of
 from bidloom.library.framing import FRAMING, without_addressee
 from bidloom.library.model import Question
 from bidloom.library.standards import STANDARD, standard
@@ -17,6 +17,7 @@ type Rarity = Callable[[str], float]
 
 _CREDENTIAL = re.compile(r"certif|accredit|attest|complian|comply|conform|licen[sc]ed", re.I)
 _EXAMPLES = re.compile(r"\b(?:such as|e\.g\.|for example|for instance)[^;?)]*?(?=[;?)]|\.\s|$)")
+_DEFINED = re.compile(r"[Tt]he [A-Z]")
 _OR = re.compile(r",? (?:or|and/or) (?:an? |the )?")
 _QUANTITIES: dict[Quantity, re.Pattern[str]] = {
     "what happened": re.compile(
@@ -31,7 +32,7 @@ _QUANTITIES: dict[Quantity, re.Pattern[str]] = {
     ),
 }
 _SHORT = 5  # things; a requirement with fewer leans on its lead-in
-_MOST_WORDS = 32
+_MOST_WORDS = 18
 
 
 class Need(NamedTuple):
@@ -40,6 +41,10 @@ class Need(NamedTuple):
     weight: float
     kind: Kind
     start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.words)
 
     def met_by(self, concepts: frozenset[str]) -> bool:
         return not self.any_of.isdisjoint(concepts)
@@ -57,13 +62,15 @@ class Ask(NamedTuple):
 
 
 def parse(question: Question, rarity: Rarity, buyer: str = "") -> Ask:
-    wording = without_addressee(" ".join(question.text[:3000].split()))
+    wording = without_addressee(" ".join(LINK.sub("", question.text[:3000]).split()))
     theirs = {*words(buyer), "".join(w[0] for w in words(buyer) if w not in STOP_WORDS)}
     needs = _distinct(_either(wording, _needs(wording, rarity, theirs)))
-    text = " ".join(wording.split()[:_MOST_WORDS])
+    text = wording
+    if wording.count(" ") >= _MOST_WORDS:  # the model's time goes by the word
+        text = " ".join(" ".join(need.words for need in needs).split()[:_MOST_WORDS]) or text
     if len(needs) < _SHORT and not text.endswith("?") and question.context:
         above = without_addressee(question.context.rpartition(" > ")[2].strip() + " ")
-        above = " ".join(above.split()[-_MOST_WORDS // 2 :]).rstrip(":")
+        above = " ".join(above.split()[-_MOST_WORDS:]).rstrip(":")
         if around := list(_needs(above, rarity, theirs)):
             # However long the lead-in, the item itself is what is asked for.
             own = sum(need.weight for need in needs)
@@ -100,11 +107,13 @@ def _needs(text: str, rarity: Rarity, theirs: set[str]) -> Iterator[Need]:
             continue
         else:
             end, any_of = token.end(), {entry or stems[at], stems[at]}
-            if not (shouting or entry) and _is_name(token[0], text[max(0, start - 4) : start]):
+            if not (shouting or entry) and _is_name(token[0]):
                 held = _CREDENTIAL.search(text, max(0, start - 30), start + 40)
                 kind = "standard" if held else "name"
         weight = min(map(rarity, any_of))
-        if any(start in example for example in examples):
+        # "The Authority", "the VA": a tender's defined terms are the buyer's own things.
+        defined = kind != "standard" and not entry and _DEFINED.match(text, max(0, start - 4), end)
+        if defined or any(start in example for example in examples):
             kind, weight = "aside", weight / 3
         yield Need(text[start:end], frozenset(any_of), weight, kind, start)
 
@@ -120,9 +129,9 @@ def _is_version(text: str, before: re.Match[str], number: re.Match[str]) -> bool
     return joined and len(before[0]) > 2 and before[0].isupper()
 
 
-def _is_name(word: str, before: str) -> bool:
-    """An acronym or a product. After "the" it is usually something of the buyer's."""
-    return len(word) > 2 and sum(map(str.isupper, word)) > 1 and before.lower() != "the "
+def _is_name(word: str) -> bool:
+    """An acronym or a product."""
+    return len(word) > 2 and sum(map(str.isupper, word)) > 1
 
 
 def _initials(tokens: list[re.Match[str]], rarity: Rarity) -> int:
@@ -142,9 +151,9 @@ def _either(text: str, needs: Iterator[Need]) -> list[Need]:
     joined: list[Need] = []
     for need in needs:
         last = joined[-1] if joined else None
-        if last and _OR.fullmatch(text, last.start + len(last.words), need.start):
+        if last and _OR.fullmatch(text, last.end, need.start):
             joined[-1] = last._replace(
-                words=text[last.start : need.start + len(need.words)],
+                words=text[last.start : need.end],
                 any_of=last.any_of | need.any_of,
                 weight=max(last.weight, need.weight),
                 kind=last.kind if last.kind == need.kind else "name" if "standard" in (last.kind, need.kind) else "word",

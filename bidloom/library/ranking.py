@@ -1,7 +1,8 @@
 """Orders candidate passages by meaning and by how much of the question they mention."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ from bidloom.library.model import Case, Passage
 from bidloom.library.needs import Ask
 from bidloom.library.shelf import Volume
 
+_MEANING = 0.6  # its share of a score; the rest is for mentioning what was asked
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Candidate:
@@ -19,10 +22,9 @@ class Candidate:
 
     passage: Passage
     statements: list[str]
-    label: frozenset[str]
-    mentions: list[frozenset[str]]  # by statement
+    mentions: list[frozenset[str]]  # by statement, each with the label
     everything: frozenset[str]
-    vectors: Vectors  # the whole, the label, then each statement
+    vectors: Vectors  # the whole, then each statement
 
     @classmethod
     def of(cls, volume: Volume, position: int, case: Case | None) -> "Candidate":
@@ -31,10 +33,9 @@ class Candidate:
         return cls(
             chunk.passage.model_copy(update={"case": case}),
             chunk.statements,
-            label,
-            mentions,
+            [label | mentioned for mentioned in mentions],
             label.union(*mentions),
-            np.vstack([volume.whole(chunk), volume.rows(chunk)]),
+            np.vstack([volume.whole(chunk), volume.rows(chunk)[1:]]),
         )
 
 
@@ -43,8 +44,8 @@ class Ranked(NamedTuple):
     score: float
     meaning: float  # 0 for unrelated text, 1 for the same
     cover: float  # the share of the question that it mentions
+    omitted: float  # the weight of what it does not
     best: int  # the statement that comes nearest
-    debug: tuple = ()
 
     @property
     def passage(self) -> Passage:
@@ -60,35 +61,35 @@ class Ranked(NamedTuple):
         return self.passage.answer if self.passage.question else self.candidate.statements[self.best]
 
 
-def rank(ask: Ask, vector: Vectors, candidates: Iterable[Candidate], floor: float) -> list[Ranked]:
-    scored = (_scored(ask, vector, candidate, floor) for candidate in candidates)
+def rank(ask: Ask, vector: Vectors, candidates: Sequence[Candidate], floor: float) -> list[Ranked]:
+    if not candidates:
+        return []
+    rows = np.concatenate([candidate.vectors for candidate in candidates])
+    closeness = iter(((cosines(rows, vector) - floor) / (1 - floor)).tolist())
+    total = sum(need.weight for need in ask.needs) or 1
+    scored = [
+        _scored(ask, total, candidate, list(islice(closeness, len(candidate.vectors))))
+        for candidate in candidates
+    ]
     distinct: dict[str, Ranked] = {}
     for ranked in sorted(scored, key=_order, reverse=True):
         distinct.setdefault(ranked.passage.text, ranked)  # boilerplate recurs from bid to bid
     return list(distinct.values())
 
 
-def _scored(ask: Ask, vector: Vectors, candidate: Candidate, floor: float) -> Ranked:
-    whole, label, *each = ((cosines(candidate.vectors, vector) - floor) / (1 - floor)).tolist()
-    total = sum(need.weight for need in ask.needs) or 1
-    met = [need for need in ask.needs if need.met_by(candidate.everything)]
-    labelled = sum(need.weight for need in met if need.met_by(candidate.label)) / total
-    met = [need for need in met if not need.met_by(candidate.label)]
-    covers = [
-        labelled + sum(need.weight for need in met if need.met_by(mentions)) / total
+def _scored(ask: Ask, total: float, candidate: Candidate, closeness: list[float]) -> Ranked:
+    whole, *each = closeness
+    met = [need for need in ask.needs if not need.any_of.isdisjoint(candidate.everything)]
+    anywhere = sum(need.weight for need in met)
+    together = [
+        sum([need.weight for need in met if not need.any_of.isdisjoint(mentions)]) / total
         for mentions in candidate.mentions
     ]
-    best = max(range(len(each)), key=lambda n: 2 * each[n] + covers[n])
-    meaning = (each[best] + whole) / 2
-    cover = (covers[best] + labelled + sum(need.weight for need in met) / total) / 2
-    return Ranked(
-        candidate,
-        0.6 * meaning + 0.4 * cover,
-        meaning,
-        cover,
-        best,
-        (each[best], whole, label, covers[best], 2 * cover - covers[best], labelled),
-    )
+    fits = [_MEANING * near + (1 - _MEANING) * share for near, share in zip(each, together, strict=True)]
+    best = fits.index(max(fits))
+    meaning, cover = (each[best] + whole) / 2, (together[best] + anywhere / total) / 2
+    score = _MEANING * meaning + (1 - _MEANING) * cover
+    return Ranked(candidate, score, meaning, cover, total - anywhere, best)
 
 
 def _order(ranked: Ranked) -> tuple[float, str, str]:

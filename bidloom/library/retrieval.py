@@ -76,7 +76,8 @@ class Retrieval:
         findings = {}
         hits = self._search("proposals", list(queries.values()), scope)
         for (ask, query), near in zip(queries.items(), hits, strict=True):
-            ranked = rank(ask, query.vector, map(self._candidate, near), self.catalogue.noise_floor)
+            candidates = [self._candidate(hit) for hit in near]
+            ranked = rank(ask, query.vector, candidates, self.catalogue.noise_floor)
             findings[ask] = judge(ask, ranked)
         return findings
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from bidloom.library.concepts import concepts
 from bidloom.library.flags import has_expired
@@ -66,6 +67,23 @@ def lacks_quantity(ask: Ask, found: Ranked) -> bool:
     return bool(ask.quantity and not _QUANTITIES[ask.quantity].search(found.focus))
 
 
+def says_as_asked(ask: Ask, found: Ranked) -> bool:
+    """Whether the firm's own words hold the question's, with its compounds in one piece. "Data",
+    "privacy" and "policy" scattered over a passage are not a data privacy policy."""
+    passage = found.passage
+    own = passage.text if passage.question and _YES.match(passage.answer) else found.focus
+    needs = [need for need in ask.needs if need.kind != "aside"]
+    if _share(needs, own) < 0.7 or sum(need.weight for need in needs) < 0.7:
+        return False
+    spoken = own.split()
+    windows = [frozenset(concepts(" ".join(spoken[at : at + 4]))) for at in range(len(spoken))]
+    return all(
+        any(one.met_by(window) and other.met_by(window) for window in windows)
+        for one, other in pairwise(needs)
+        if ask.wording[one.end : other.start] in (" ", "-")
+    )
+
+
 def declines(ask: Ask, found: Ranked) -> bool:
     """Whether the passage says that the firm does not do or have what is asked."""
     needs = [need for need in ask.needs if need.met_by(found.candidate.everything)]
@@ -113,6 +131,7 @@ def reservation(ask: Ask, found: Ranked) -> str | None:
 def unmet_figures(ask: Ask, supporting: Sequence[Ranked]) -> list[str]:
     """The figures in a requirement that no passage reaches: 99.9% is not 99.99%."""
     wanted = [figure for figure in figures(ask.wording) if figure.unit not in ("", "date")]
+    wanted = [figure for figure in wanted if not figure.is_count or figure.value > 1]
     stated = [figure for found in supporting for figure in figures(found.focus)] if wanted else []
     return [
         ask.wording[slice(*figure.span)]

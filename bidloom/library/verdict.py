@@ -6,20 +6,22 @@ from bidloom.library.flags import flags
 from bidloom.library.model import Finding, Status
 from bidloom.library.needs import Ask, Need
 from bidloom.library.ranking import Ranked
-from bidloom.library.scrutiny import declines, lacks_quantity, reservation, unmet_figures
+from bidloom.library.scrutiny import declines, lacks_quantity, reservation, says_as_asked, unmet_figures
 
 NEAREST = 5
-_RELEVANT = 0.39  # the least score of a passage that says something on the question
+_RELEVANT = 0.36  # the least score of a passage that says something on the question
+_PER_OMISSION = 0.02  # and how much more it needs for each rare thing that it leaves out
 _AS_GOOD = 0.8  # of the best score, for a further passage
 _THOROUGH = 0.7  # the least cover of a full answer
-_SAME_TOPIC = 0.48  # the least meaning of a full answer: words alone can mislead
-_RARE = 0.85  # a word this rare in the library is never there in other words by accident
+_RARE = 0.85  # a word this rare in the library is unlikely to be there in other words
+# By meaning alone: below this shared words are an accident, and above that they are no accident.
+_UNRELATED, _SIMILAR, _SAME = 0.3, 0.4, 0.6
 _MOST_NAMED = 5
 
 
 def judge(ask: Ask, ranked: Sequence[Ranked]) -> Finding:
     nearest = ranked[:NEAREST]
-    relevant = [found for found in ranked if found.score >= _RELEVANT and _names(ask, found)]
+    relevant = [found for found in ranked if _is_relevant(ask, found)]
     telling = [found for found in relevant[:NEAREST] if not lacks_quantity(ask, found)]
     refusals = [found for found in telling if declines(ask, found)]
     # A no to something merely similar is neither a no nor a yes to this.
@@ -53,18 +55,34 @@ def _weigh(
 ) -> tuple[Status, str]:
     source = best.source
     if declined:
-        if best.cover >= _THOROUGH or any(need.kind == "standard" for need in ask.needs):
+        if _is_exact(ask, best) or any(need.kind == "standard" for need in ask.needs):
             return "answered", f"The answer is no: {source} says so."
         return "partial", f"The answer seems to be no: see {source}."
     if doubt := reservation(ask, best):
         return "partial", f"{source} {doubt}."
     figures_met = len(missing) == len(_phrases(ask, unmet))
     crucial = any(need.kind != "word" or need.weight >= _RARE for need in unmet)
-    if figures_met and not crucial and best.cover >= _THOROUGH and best.meaning >= _SAME_TOPIC:
+    if figures_met and not crucial and _is_exact(ask, best):
         return "answered", f"{source} covers this."
     if missing:
         return "partial", f"{source} covers part of this, but does not mention {_list(missing)}."
     return "partial", f"{source} comes close, but may not be about the same thing."
+
+
+def _is_relevant(ask: Ask, found: Ranked) -> bool:
+    """A passage on SOC 2 says nothing about FedRAMP, however alike the two read."""
+    if standards := [need for need in ask.needs if need.kind == "standard"]:
+        if not any(need.met_by(found.candidate.everything) for need in standards):
+            return False
+    elif found.meaning < _UNRELATED:
+        return False
+    return found.score >= _RELEVANT + _PER_OMISSION * min(found.omitted, 8)
+
+
+def _is_exact(ask: Ask, found: Ranked) -> bool:
+    if found.cover < _THOROUGH or ask.wording.endswith(":"):
+        return False
+    return found.meaning >= _SAME or (found.meaning >= _SIMILAR and says_as_asked(ask, found))
 
 
 def _gap(ask: Ask, nearest: Sequence[Ranked], relevant: Sequence[Ranked]) -> Finding:
@@ -87,13 +105,8 @@ def _is_about(ask: Ask, found: Ranked) -> bool:
     rarest = max(need.weight for need in ask.needs)
     unmet = _unmet(ask, [found])
     named = any(need.kind == "standard" for need in ask.needs)
-    return named or found.cover > 0.5 or all(need.weight < rarest for need in unmet)
-
-
-def _names(ask: Ask, found: Ranked) -> bool:
-    """A passage on SOC 2 says nothing about FedRAMP."""
-    standards = [need for need in ask.needs if need.kind == "standard"]
-    return not standards or any(need.met_by(found.candidate.everything) for need in standards)
+    mentions = found.cover > 0.5 or all(need.weight < rarest for need in unmet)
+    return named or (mentions and found.meaning >= _SIMILAR)
 
 
 def _unmet(ask: Ask, passages: Sequence[Ranked]) -> list[Need]:
@@ -102,19 +115,16 @@ def _unmet(ask: Ask, passages: Sequence[Ranked]) -> list[Need]:
 
 
 def _phrases(ask: Ask, unmet: Sequence[Need]) -> list[str]:
-    """The unmet needs in the asker's words, with their neighbours: "drug testing", not "drug"."""
+    """The unmet needs in the asker's words, each with what it qualifies: "drug testing"."""
     runs: list[list[Need]] = []
     for need in (need for need in ask.needs if need.kind != "aside"):
         last = runs[-1][-1] if runs else None
-        if last and ask.wording[last.start + len(last.words) : need.start] in (" ", "-"):
+        adjoins = last and ask.wording[last.end : need.start] in (" ", "-")
+        if adjoins and last in unmet and (need in unmet or last.kind == "word"):
             runs[-1].append(need)
-        else:
+        elif need in unmet:
             runs.append([need])
-    return [
-        ask.wording[run[0].start : run[-1].start + len(run[-1].words)]
-        for run in runs
-        if any(need in unmet for need in run)
-    ]
+    return [ask.wording[run[0].start : run[-1].end] for run in runs]
 
 
 def _list(things: Sequence[str]) -> str:
