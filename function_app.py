@@ -1,0 +1,73 @@
+"""The triggers. Azure's host and the embedded one both load this file."""
+
+import asyncio
+import logging
+
+import azure.durable_functions as df
+import azure.functions as func
+from pydantic import ValidationError
+
+import activities
+import orchestrations
+from bidloom.runs.dispatch import dispatching
+from bidloom.runs.lifecycle import delete_expired
+from bidloom.runs.releases import Manifest, announce_release
+from bidloom.services import services
+
+# Callers prove their role to the API. A function key would only be a second, shared secret.
+app = df.DFApp(http_auth_level=func.AuthLevel.ANONYMOUS)
+app.register_functions(orchestrations.blueprint)
+app.register_functions(activities.blueprint)
+
+
+@app.route(route="{*route}")
+@app.durable_client_input(client_name="client")
+async def http(req: func.HttpRequest, client: df.DurableFunctionsClient) -> func.HttpResponse:
+    from bidloom.api.app import respond
+
+    return await respond(req, client)
+
+
+@app.service_bus_queue_trigger(
+    arg_name="message", queue_name="%BIDLOOM_QUEUE%", connection="BIDLOOM_SERVICEBUS"
+)
+@app.durable_client_input(client_name="client")
+async def opportunity_queued(
+    message: func.ServiceBusMessage, client: df.DurableFunctionsClient
+) -> None:
+    from bidloom.runs.messages import receive
+
+    async with dispatching(services(), client):
+        await asyncio.to_thread(receive, services(), message.message_id, message.get_body())
+
+
+@app.blob_trigger(
+    arg_name="manifest",
+    path="%AZURE_STORAGE_PROPOSAL_CONTAINER_NAME%/manifests/%BIDLOOM_TASK_HUB%/{name}",
+    connection="AzureWebJobsStorage",
+    source=func.BlobSource.EVENT_GRID,
+)
+@app.durable_client_input(client_name="client")
+async def manifest_written(manifest: func.InputStream, client: df.DurableFunctionsClient) -> None:
+    try:
+        written = Manifest.model_validate_json(manifest.read())
+    except ValidationError:
+        logging.warning("%s is not a manifest, and is ignored", manifest.name)
+        return
+    async with dispatching(services(), client):
+        await asyncio.to_thread(announce_release, services().runs, written)
+
+
+@app.timer_trigger(arg_name="timer", schedule="0 * * * * *")
+@app.durable_client_input(client_name="client")
+async def repair(timer: func.TimerRequest, client: df.DurableFunctionsClient) -> None:
+    async with dispatching(services(), client) as dispatcher:
+        await dispatcher.repair()
+
+
+@app.timer_trigger(arg_name="timer", schedule="0 17 * * * *")
+@app.durable_client_input(client_name="client")
+async def retire(timer: func.TimerRequest, client: df.DurableFunctionsClient) -> None:
+    if days := services().settings.retention_days:
+        async with dispatching(services(), client):
+            await asyncio.to_thread(delete_expired, services().runs, days)

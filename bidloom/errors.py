@@ -17,6 +17,10 @@ class NotFound(BidloomError):
     """No run, approval, file or library entry has that name."""
 
 
+class Forbidden(BidloomError):
+    """The caller is known, and may not do this."""
+
+
 class Conflict(BidloomError):
     """The request contradicts something that has already happened."""
 
@@ -27,3 +31,7 @@ class PassingFault(Exception):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class Busy(PassingFault):
+    """The backlog is full, so no new run is accepted for now."""

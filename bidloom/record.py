@@ -1,6 +1,7 @@
 """The base of everything that is stored or passed between steps."""
 
 import hashlib
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -8,6 +9,9 @@ from pydantic import BaseModel, ConfigDict
 class Record(BaseModel):
     # Schemas are built on first use, which keeps the command line quick to start.
     model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
 
 
 def digest(*parts: str | bytes, length: int = 24) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import AnyHttpUrl, Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bidloom.errors import BadInput
@@ -34,6 +34,7 @@ class Settings(BaseSettings):
     approve_key: SecretStr | None = None
     approval_secret: SecretStr | None = None
     approval_hours: float = Field(default=72, gt=0, le=720)
+    sign_off: bool = False
     entra_tenant: str | None = None
     entra_audience: str | None = None
 
@@ -81,6 +82,20 @@ class Settings(BaseSettings):
     otlp_endpoint: str | None = _named("OTEL_EXPORTER_OTLP_ENDPOINT")
     app_insights: str | None = _named("APPLICATIONINSIGHTS_CONNECTION_STRING")
     azure_site: str | None = _named("WEBSITE_SITE_NAME")  # set by Azure itself
+
+    @field_validator("notify_url", "public_url")
+    @classmethod
+    def _is_web_address(cls, url: str | None) -> str | None:
+        if url is not None:
+            AnyHttpUrl(url)
+        return url
+
+    @field_validator("approve_key")
+    @classmethod
+    def _is_its_own(cls, key: SecretStr | None, info: ValidationInfo) -> SecretStr | None:
+        if key is not None and key == info.data.get("submit_key"):
+            raise ValueError("must differ from BIDLOOM_SUBMIT_KEY, or submitters could approve")
+        return key
 
 
 def setting_name(field: str) -> str:

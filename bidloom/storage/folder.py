@@ -49,8 +49,14 @@ class Folder:
 
     def delete(self, key: str) -> None:
         path = self._path(key)
+        if not path.exists():
+            return
         with self._locked(key):
             path.unlink(missing_ok=True)
+        # Top folders stay: other writers are about to use them.
+        with suppress(OSError):
+            for folder in path.parents[: key.count("/") - 1] if "/" in key else ():
+                folder.rmdir()
 
     def keys(self, folder: str) -> Iterator[str]:
         entries: list[str] = []

@@ -1,0 +1,37 @@
+"""Deliver an event to each channel that has not yet taken it."""
+
+import asyncio
+
+from activities.step import activity
+from bidloom.errors import PassingFault
+from bidloom.runs.events import find_event, log_delivery
+from bidloom.services import services
+
+
+async def deliver_event(run: str, event: str) -> None:
+    await asyncio.to_thread(_deliver, run, event)
+
+
+def _deliver(run_id: str, event_id: str) -> None:
+    store, channels = services().runs, services().channels
+    event = find_event(store, run_id, event_id)
+    if event is None:  # its run has been deleted
+        return
+    if not channels:  # as when a command with other settings holds the hub for a moment
+        raise PassingFault("This process has nowhere to send events.")
+    faults = []
+    for channel in channels:
+        if event.reached(channel.name):
+            continue
+        try:
+            channel.send(event, services().link_to(run_id))
+        except PassingFault as fault:
+            faults.append(fault)
+            log_delivery(store, event, channel.name, str(fault))
+        else:
+            log_delivery(store, event, channel.name, None)
+    if faults:
+        raise max(faults, key=lambda fault: fault.retry_after or 0)
+
+
+activity("deliver_event", deliver_event)

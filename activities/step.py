@@ -1,0 +1,116 @@
+"""Makes a function into an activity, with its timeline entry, its span and its failure rules.
+
+A reply is `{"value": …}`, or `{"error": …}` with `"passing": true` if it is worth another try.
+Failures are values so that retries are spent only on faults that may pass.
+"""
+
+import asyncio
+import logging
+import sqlite3
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import azure.durable_functions as df
+
+from activities.work import Work
+from bidloom.errors import BidloomError, NotFound, PassingFault
+from bidloom.runs.dispatch import dispatching
+from bidloom.runs.model import Job
+from bidloom.runs.timeline import begin_step, end_step
+from bidloom.services import services
+from bidloom.telemetry import step_span
+
+log = logging.getLogger(__name__)
+blueprint = df.Blueprint()
+
+type Reply = dict[str, Any]
+type Body = Callable[..., Awaitable[Any]]
+
+_STALE: Reply = {"error": "The run has moved on without this attempt."}
+
+
+def activity(name: str, body: Body, *, wakes: bool = False) -> None:
+    """`wakes` binds the Durable client, for a body that promises errands."""
+
+    # The Python worker accepts a bare `dict` here, and refuses `dict[str, Any]`.
+    async def plain(request: dict) -> dict:  # type: ignore[type-arg]
+        try:
+            return {"value": await body(**request)}
+        except _Stale:
+            return _STALE
+        except Exception as error:
+            return _failure(name, error)
+
+    async def waking(request: dict, client: df.DurableFunctionsClient) -> dict:  # type: ignore[type-arg]
+        async with dispatching(services(), client):
+            return await plain(request)
+
+    plain.__name__ = waking.__name__ = name
+    bound = blueprint.durable_client_input(client_name="client")(waking) if wakes else plain
+    blueprint.activity_trigger(input_name="request")(bound)
+
+
+def step[B: Body](stage: str, *, wakes: bool = False) -> Callable[[B], B]:
+    """Register `body(work, **arguments)` as a step of a run, under its own name."""
+
+    def register(body: B) -> B:
+        async def stepped(job: dict[str, Any], label: str = "", **arguments: Any) -> Any:
+            return await _perform(body, stage, Job.model_validate(job), label, arguments)
+
+        activity(body.__name__, stepped, wakes=wakes)
+        return body
+
+    return register
+
+
+class _Stale(Exception):
+    """The run was cancelled, superseded or deleted."""
+
+
+async def _perform(body: Body, stage: str, job: Job, label: str, arguments: dict[str, Any]) -> Any:
+    store, name = services().runs, body.__name__
+    run = await asyncio.to_thread(begin_step, store, job, name, label, stage)
+    if run.job != job or run.state in ("failed", "cancelled"):
+        raise _Stale
+    work = Work(services(), run, name)
+    outcome: dict[str, object] = {}
+    try:
+        with step_span(run.trace, run.id, name):
+            value = await body(work, **arguments)
+        outcome = {"state": "done", "reused": work.reused}
+        return value
+    except Exception as error:
+        reply = _describe(error)
+        outcome = {"state": "retrying" if reply["passing"] else "failed", "error": reply["error"]}
+        raise
+    finally:
+        if outcome:  # otherwise the host is shutting down, and will run the step again
+            await asyncio.to_thread(_finish, work, label, outcome)
+
+
+def _finish(work: Work, label: str, outcome: dict[str, object]) -> None:
+    usage = list(work.meter.by_model.values())
+    try:
+        end_step(work.store, work.job, work.name, label, usage, **outcome)
+    except NotFound:  # deleted while this step was writing
+        work.store.wipe(work.run.id)
+
+
+def _failure(name: str, error: Exception) -> Reply:
+    reply = _describe(error)
+    if not reply["passing"] and not isinstance(error, BidloomError):
+        log.error("The step %s met a fault in Bidloom", name, exc_info=error)
+    return reply
+
+
+def _describe(error: Exception) -> Reply:
+    match error:
+        case BidloomError():
+            return {"error": str(error)[:2000], "passing": False}
+        case PassingFault():
+            return {"error": str(error)[:2000], "passing": True, "after": error.retry_after}
+        case OSError(strerror=str(cause)):
+            return {"error": f"Storage failed: {cause}.", "passing": True}
+        case OSError() | sqlite3.OperationalError():
+            return {"error": f"Storage failed: {error}.", "passing": True}
+    return {"error": f"Bidloom met a {type(error).__name__}; the log has more.", "passing": False}

@@ -1,0 +1,1 @@
+"""The HTTP API, mounted on one HTTP trigger."""

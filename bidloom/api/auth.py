@@ -1,0 +1,72 @@
+"""Who is calling, and in which role."""
+
+import secrets
+from collections.abc import Callable
+from typing import Annotated, Literal, NamedTuple
+
+from fastapi import Depends, HTTPException
+from fastapi.concurrency import run_in_threadpool
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from bidloom.errors import Forbidden
+from bidloom.services import services
+
+type Role = Literal["submit", "approve"]
+
+
+class Caller(NamedTuple):
+    roles: frozenset[Role]
+    person: str | None = None  # known only from an Entra ID token
+
+    def name(self, role: Role, claimed: str | None = None) -> str:
+        """A shared key proves a role and no more, so a name given with it is marked as such."""
+        if self.person:
+            return self.person
+        return f"{claimed} ({role} key)" if claimed else f"{role} key"
+
+    def require(self, role: Role) -> None:
+        if role not in self.roles:
+            raise Forbidden(f"This needs the {role} role.")
+
+
+def unauthorised(detail: str) -> HTTPException:
+    return HTTPException(401, detail, {"WWW-Authenticate": "Bearer"})
+
+
+def holder_of(key: str) -> Caller | None:
+    settings = services().settings
+    keys = {"submit": settings.submit_key, "approve": settings.approve_key}
+    role: Role
+    for role in ("submit", "approve"):
+        known = keys[role]
+        if known and secrets.compare_digest(key.encode(), known.get_secret_value().encode()):
+            return Caller(frozenset({role}))
+    return None
+
+
+async def identify(token: str | None) -> Caller:
+    if not token:
+        raise unauthorised("Send a key as `Authorization: Bearer KEY`.")
+    if caller := holder_of(token):
+        return caller
+    if (entra := services().entra) and (person := await run_in_threadpool(entra.verify, token)):
+        return person
+    raise unauthorised("The key or token is not valid.")
+
+
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+def _needing(role: Role | None) -> Callable[..., object]:
+    async def check(bearer: Bearer) -> Caller:
+        caller = await identify(bearer.credentials if bearer else None)
+        if role:
+            caller.require(role)
+        return caller
+
+    return check
+
+
+Anyone = Annotated[Caller, Depends(_needing(None))]
+Submitter = Annotated[Caller, Depends(_needing("submit"))]
+Approver = Annotated[Caller, Depends(_needing("approve"))]

@@ -1,0 +1,20 @@
+"""`bidloom brief`: should we bid?"""
+
+import click
+
+from bidloom.cli.opportunity import takes_opportunity
+from bidloom.cli.running import open_services, run_to_end
+from bidloom.documents.model import Upload
+from bidloom.runs.releases import read_file, release_of
+from bidloom.runs.submission import Submission
+from bidloom.settings import load_settings
+
+
+@click.command()
+@takes_opportunity
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of Markdown.")
+def command(submission: Submission, uploads: list[Upload], as_json: bool) -> None:
+    """Weigh the opportunity in FILES: what is asked, what we can prove, and whether to bid."""
+    services = open_services(load_settings())
+    run = run_to_end(services, submission.but(mode="brief"), uploads)
+    click.echo(read_file(services.runs, release_of(run), "brief.json" if as_json else "brief.md"))

@@ -1,0 +1,31 @@
+"""`bidloom draft`: an opportunity in, a proposal out."""
+
+from pathlib import Path
+
+import click
+
+from bidloom.cli.opportunity import proposal_options, takes_opportunity
+from bidloom.cli.running import open_services, run_to_end, write_files
+from bidloom.documents.model import Upload
+from bidloom.runs.submission import Submission
+from bidloom.settings import load_settings
+
+
+@click.command()
+@takes_opportunity
+@proposal_options
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the proposal's files.",
+)
+def command(submission: Submission, uploads: list[Upload], out: Path) -> None:
+    """Draft a proposal for the opportunity in FILES, and print the path of proposal.md."""
+    services = open_services(load_settings())
+    out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made should cost no run
+    run = run_to_end(services, submission, uploads)
+    write_files(services, run, out)
+    if not services.library.entries():
+        click.echo("The library is empty. Fill it with `bidloom library add`.", err=True)
+    click.echo(out / "proposal.md")

@@ -1,0 +1,146 @@
+"""Runs one opportunity from the terminal, through the same orchestration as the server's."""
+
+import asyncio
+import getpass
+import sys
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from bidloom.documents.model import Upload
+from bidloom.errors import BidloomError, Conflict
+from bidloom.host.setup import embedded
+from bidloom.host.visit import Visit, visiting
+from bidloom.runs import lifecycle
+from bidloom.runs.approvals import Approval, approvals_of, decide
+from bidloom.runs.intake import accept
+from bidloom.runs.model import Run
+from bidloom.runs.releases import read_file, release_of
+from bidloom.runs.status import summary_of
+from bidloom.runs.submission import Submission
+from bidloom.services import Services, use
+from bidloom.settings import Settings
+
+_STAGES = {
+    "read": "Reading the documents",
+    "shred": "Finding the requirements",
+    "match": "Matching past opportunities",
+    "retrieve": "Retrieving evidence",
+    "plan": "Planning the sections",
+    "research": "Researching on the web",
+    "draft": "Drafting",
+    "review": "Reviewing style",
+    "assemble": "Assembling",
+    "publish": "Publishing",
+}
+_QUESTIONS = {"research": "Send this to the web?", "sign_off": "Sign it off?"}
+
+
+def open_services(settings: Settings) -> Services:
+    services = use(Services(embedded(settings)))
+    services.check()
+    return services
+
+
+def run_to_end(services: Services, submission: Submission, uploads: Sequence[Upload]) -> Run:
+    async def attend() -> Run:
+        async with visiting(services) as visit:
+            return await see_through(visit, submission, uploads)
+
+    run = asyncio.run(attend())
+    if run.released is None or run.state == "failed":
+        raise BidloomError(run.error or f"The run was {run.state}.")
+    return run
+
+
+async def see_through(visit: Visit, submission: Submission, uploads: Sequence[Upload]) -> Run:
+    services = visit.services
+    run = await visit.act(lambda: accept(services, submission, uploads, by="command line"))
+    if not visit.owns_hub:
+        click.echo("Another Bidloom owns this folder: the run uses its settings.", err=True)
+    try:
+        run = await _watch(visit, run.id)
+    except (asyncio.CancelledError, click.Abort):  # Ctrl+C
+        with suppress(Conflict):
+            await visit.act(lambda: lifecycle.cancel(services.runs, run.id))
+        raise
+    if not await visit.see_delivered(run):
+        click.echo("An event was not delivered. `bidloom serve` will go on trying.", err=True)
+    return run
+
+
+def write_files(services: Services, run: Run, folder: Path) -> None:
+    release = release_of(run)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in release.files:
+        (folder / name).write_bytes(read_file(services.runs, release, name))
+    counts = ", ".join(f"{count} {status}" for status, count in sorted(release.coverage.items()))
+    click.echo(f"Requirements: {counts or 'none found'}.", err=True)
+    for warning in release.warnings:
+        click.echo(f"Warning: {warning}", err=True)
+
+
+async def _watch(visit: Visit, run_id: str) -> Run:
+    shown: set[str] = set()
+    async for run in visit.follow(run_id):
+        _show_progress(run, shown)
+        if not run.active or run.stage == lifecycle.UNSIGNED:
+            break
+        if run.state == "waiting":
+            for approval in approvals_of(visit.services.runs, run):
+                if approval.state == "pending":
+                    await _put_to_user(visit, approval)
+    _status_line("")
+    return run
+
+
+def _show_progress(run: Run, shown: set[str]) -> None:
+    for step in run.steps:
+        if step.state == "retrying" and step.error and step.error not in shown:
+            shown.add(step.error)
+            _status_line("")
+            click.echo(f"{step.error} Trying again…", err=True)
+    if doing := _STAGES.get(run.stage):
+        progress = summary_of(run).progress
+        _status_line(f"[{progress.done}/{progress.total}] {doing}…")
+
+
+def _status_line(text: str) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r\x1b[K{text}", err=True, nl=False)
+
+
+async def _put_to_user(visit: Visit, approval: Approval) -> None:
+    _status_line("")
+    # Escaped, so that control characters in a task cannot hide part of it from the approver.
+    items = ["".join(c if c.isprintable() else repr(c)[1:-1] for c in i) for i in approval.items]
+    click.echo("Approval needed:\n" + "\n".join(f"  {item}" for item in items), err=True)
+    if sys.stdin.isatty():
+        approved = await _confirm(_QUESTIONS[approval.kind])
+        by = f"{getpass.getuser()} at the prompt"
+    else:
+        click.echo("There is no terminal to ask at, so it is rejected.", err=True)
+        approved, by = False, "Bidloom (no terminal)"
+    try:
+        store = visit.services.runs
+        await visit.act(lambda: decide(store, approval.id, "approve" if approved else "reject", by))
+    except Conflict as late:
+        click.echo(str(late), err=True)
+
+
+async def _confirm(question: str) -> bool:
+    """Sections go on drafting while we ask. A daemon thread does not hold up Ctrl+C."""
+    answer = Future[bool]()
+
+    def ask() -> None:
+        try:
+            answer.set_result(click.confirm(question, err=True))
+        except click.Abort as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=ask, daemon=True).start()
+    return await asyncio.wrap_future(answer)

@@ -1,0 +1,1 @@
+"""The embedded host: runs `function_app.py` on one machine, with no Azure."""

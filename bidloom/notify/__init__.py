@@ -1,0 +1,1 @@
+"""Tells people and systems what happened to a run."""

@@ -1,0 +1,1 @@
+"""Runs: their records, intake, revisions, approvals, releases and events."""

@@ -1,0 +1,185 @@
+"""Questions put to a person. The first decision to be stored is the only one."""
+
+import itertools
+import re
+from datetime import datetime, timedelta
+from typing import Literal
+
+from pydantic import JsonValue
+
+from bidloom.errors import Conflict, Forbidden, NotFound
+from bidloom.record import Record, digest
+from bidloom.runs.events import announce
+from bidloom.runs.model import Job, Run, now
+from bidloom.runs.outbox import Errand
+from bidloom.runs.store import RunStore
+from bidloom.storage.records import Page, create_record, read_page, read_record
+
+type ApprovalKind = Literal["research", "sign_off"]
+type Outcome = Literal["approved", "rejected", "expired", "withdrawn"]
+type ApprovalState = Outcome | Literal["pending"]
+
+_APPROVAL_ID = re.compile(r"[0-9a-f]{24}-[0-9a-f]{12}")
+
+
+class Decision(Record):
+    format: Literal[1] = 1
+    outcome: Outcome
+    by: str
+    at: datetime
+    comment: str | None = None
+
+
+class Approval(Record):
+    format: Literal[1] = 1
+    id: str
+    opportunity_id: str
+    kind: ApprovalKind
+    items: list[str]  # each exact text that is being approved
+    requested_at: datetime
+    expires_at: datetime
+    decision: Decision | None = None  # stored apart, so that it can be written create-only
+
+    @property
+    def task(self) -> str:
+        return "\n".join(self.items)
+
+    @property
+    def state(self) -> ApprovalState:
+        return self.decision.outcome if self.decision else "pending"
+
+
+def ask(store: RunStore, job: Job, kind: ApprovalKind, items: list[str], hours: float) -> Approval:
+    """A later revision that would research the same texts keeps the decision already made."""
+    approval = _new_or_standing(store, job, kind, items, hours)
+
+    def wait(run: Run) -> Run:
+        if approval.id not in run.approvals:
+            run = run.but(approvals=[*run.approvals, approval.id])
+        if approval.decision or run.job != job or not run.active:
+            return run
+        return run.but(state="waiting", stage="approval" if kind == "research" else "sign_off")
+
+    run = store.update(job.run, wait)
+    create_record(store.records, f"approvals/{approval.id}", approval)
+    approval = get_approval(store, approval.id)
+    if not run.active:  # cancelled meanwhile, by a caller that could not yet see this request
+        return conclude(store, approval, "withdrawn", "Bidloom")
+    withdraw(store, run, keep=approval.id)
+    if approval.decision is None:
+        store.records.create(_pending_key(approval), b"")
+        announce(store, run, "bidloom.approval.requested", approval.id, _summary(approval))
+        store.outbox.strike(Errand(kind="start", job=job))
+    return approval
+
+
+def decide(
+    store: RunStore,
+    approval_id: str,
+    decision: Literal["approve", "reject"],
+    by: str,
+    comment: str | None = None,
+) -> Approval:
+    approval = get_approval(store, approval_id)
+    run = store.get(approval.opportunity_id)
+    wanted: Outcome = "approved" if decision == "approve" else "rejected"
+    if wanted == "approved" and by == run.revisions[0].by:
+        raise Forbidden("Whoever submitted an opportunity cannot approve it.")
+    with store.outbox.promise(Errand(kind="decision", job=run.job, subject=approval.id)):
+        if now() >= approval.expires_at:
+            approval = conclude(store, approval, "expired", "Bidloom")
+        else:
+            approval = conclude(store, approval, wanted, by, comment)
+    if approval.state != wanted:
+        raise Conflict(f"This request is already {approval.state}.")
+    return approval
+
+
+def conclude(
+    store: RunStore, approval: Approval, outcome: Outcome, by: str, comment: str | None = None
+) -> Approval:
+    """Record an outcome unless there is one, and return the approval as it now stands."""
+    decision = Decision(outcome=outcome, by=by, at=now(), comment=comment)
+    create_record(store.records, f"decisions/{approval.id}", decision)
+    store.records.delete(_pending_key(approval))
+    return get_approval(store, approval.id)
+
+
+def withdraw(
+    store: RunStore, run: Run, *, kind: ApprovalKind | None = None, keep: str | None = None
+) -> None:
+    for approval in approvals_of(store, run):
+        if approval.decision is None and approval.id != keep and kind in (None, approval.kind):
+            conclude(store, approval, "withdrawn", "Bidloom")
+
+
+def find_approval(store: RunStore, approval_id: str) -> Approval | None:
+    if not _APPROVAL_ID.fullmatch(approval_id):
+        return None
+    approval = read_record(store.records, f"approvals/{approval_id}", Approval)
+    if approval is None:
+        return None
+    return approval.but(decision=read_record(store.records, f"decisions/{approval_id}", Decision))
+
+
+def get_approval(store: RunStore, approval_id: str) -> Approval:
+    if approval := find_approval(store, approval_id):
+        return approval
+    raise NotFound("There is no approval request with that id.")
+
+
+def approvals_of(store: RunStore, run: Run) -> list[Approval]:
+    return [found for each in run.approvals if (found := find_approval(store, each))]
+
+
+def list_approvals(
+    store: RunStore, state: ApprovalState | None, after: str | None, limit: int
+) -> Page[Approval]:
+    def load(name: str) -> Approval | None:
+        approval = find_approval(store, name.rpartition("_")[2])
+        return approval if approval and state in (None, approval.state) else None
+
+    folder = "pending/" if state == "pending" else "approvals/"
+    return read_page(store.records, folder, load, after, limit)
+
+
+def forget_approvals(store: RunStore, run: Run) -> None:
+    for approval in approvals_of(store, run):
+        for key in (_pending_key(approval), f"decisions/{approval.id}", f"approvals/{approval.id}"):
+            store.records.delete(key)
+
+
+def _new_or_standing(
+    store: RunStore, job: Job, kind: ApprovalKind, items: list[str], hours: float
+) -> Approval:
+    scope = job.instance if kind == "sign_off" else ""
+    for asking in itertools.count():
+        approval_id = f"{job.run}-{digest(kind, scope, str(asking), *items, length=12)}"
+        standing = find_approval(store, approval_id)
+        if standing is None:
+            break
+        if standing.state != "withdrawn":
+            return standing
+    at = now()
+    return Approval(
+        id=approval_id,
+        opportunity_id=job.run,
+        kind=kind,
+        items=items,
+        requested_at=at,
+        expires_at=at + timedelta(hours=hours),
+    )
+
+
+def _summary(approval: Approval) -> dict[str, JsonValue]:
+    return {
+        "approval_id": approval.id,
+        "kind": approval.kind,
+        "task": approval.task,
+        "expires_at": approval.expires_at.isoformat(),
+    }
+
+
+def _pending_key(approval: Approval) -> str:
+    # Oldest first: those are the closest to expiring.
+    return f"pending/{approval.requested_at:%Y%m%d%H%M%S%f}_{approval.id}"

@@ -1,0 +1,164 @@
+"""Runs the outbox's errands against the Durable client. Each may safely run twice."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from concurrent.futures import Future
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+import grpc
+from durabletask.client import AsyncTaskHubGrpcClient, OrchestrationStatus
+
+from bidloom.runs import lifecycle
+from bidloom.runs.approvals import find_approval
+from bidloom.runs.events import find_event
+from bidloom.runs.model import Run, now
+from bidloom.runs.outbox import Errand, courier
+from bidloom.runs.releases import announce_release, write_manifest
+from bidloom.services import Services
+
+log = logging.getLogger(__name__)
+
+# New runs start on this version, and keep it to their end. host.json repeats it.
+VERSION = "1"
+# An errand is noted just before the write that calls for it. After this long, none is coming.
+_GRACE = timedelta(minutes=10)
+_LIVE = (OrchestrationStatus.PENDING, OrchestrationStatus.RUNNING, OrchestrationStatus.SUSPENDED)
+
+
+class Dispatcher:
+    def __init__(self, services: Services, client: AsyncTaskHubGrpcClient) -> None:
+        self._services = services
+        self._store = services.runs
+        self._client = client
+
+    async def repair(self) -> None:
+        """Finish whatever a crash left between a write and its wake-up."""
+        for key in await asyncio.to_thread(self._store.outbox.keys):
+            try:
+                errand = await asyncio.to_thread(self._store.outbox.read, key)
+            except Exception:
+                log.exception("The outbox entry %s cannot be read", key)
+                continue
+            if errand:
+                await self.run(errand)
+
+    async def run(self, errand: Errand) -> None:
+        try:
+            run = await asyncio.to_thread(self._store.find, errand.job.run)
+            handler = getattr(self, f"_{errand.kind}")
+            done = await handler(errand, run) if run else _overdue(errand)
+            if done:
+                await asyncio.to_thread(self._store.outbox.strike, errand)
+        except Exception as error:
+            log.warning("%s is left for the next repair: %r", errand.key, error)
+
+    async def _start(self, errand: Errand, run: Run) -> bool:
+        job = errand.job
+        await asyncio.to_thread(self._store.enlist, run)
+        if job != run.job:
+            return job in run.jobs or _overdue(errand)
+        if run.state not in ("queued", "running"):
+            return True
+        status = await self._status(job.instance)
+        if status is None:
+            await self._schedule("propose", job.instance, job.model_dump())
+        elif status not in _LIVE:
+            reason = f"The orchestration ended ({status.name.lower()}) before the run was done."
+            await asyncio.to_thread(lifecycle.fail, self._store, job, reason)
+        return False
+
+    async def _stop(self, errand: Errand, run: Run) -> bool:
+        job = errand.job
+        if job == run.job and run.active:
+            return _overdue(errand)
+        await asyncio.to_thread(lifecycle.announce_failure, self._store, run, job)
+        # A job that has published is let finish: it may still have its manifest to write.
+        release = run.revisions[job.revision - 1].release
+        if release is None or release.draft:
+            await self._terminate(job.instance)
+        await asyncio.to_thread(self._store.outbox.strike, Errand(kind="start", job=job))
+        return True
+
+    async def _decision(self, errand: Errand, run: Run) -> bool:
+        approval = await asyncio.to_thread(find_approval, self._store, errand.subject)
+        if approval is None or approval.decision is None:
+            return _overdue(errand)
+        if await self._status(run.job.instance) in _LIVE:
+            await self._client.raise_orchestration_event(run.job.instance, approval.id)
+        elif run.state == "waiting" and run.stage != lifecycle.UNSIGNED:
+            reason = "The orchestration that was waiting for this decision is gone."
+            await asyncio.to_thread(lifecycle.fail, self._store, run.job, reason)
+        return True
+
+    async def _manifest(self, errand: Errand, run: Run) -> bool:
+        """Stands in for a blob event that was lost."""
+        manifest = await asyncio.to_thread(write_manifest, self._store, run, errand.job.revision)
+        if manifest is None:
+            return errand.job != run.job or not run.active
+        await asyncio.to_thread(announce_release, self._store, manifest)
+        return True
+
+    async def _event(self, errand: Errand, run: Run) -> bool:
+        if not await asyncio.to_thread(find_event, self._store, run.id, errand.subject):
+            return _overdue(errand)
+        instance = f"event-{errand.subject}"
+        if self._services.channels and await self._status(instance) is None:
+            await self._schedule("notify", instance, {"run": run.id, "event": errand.subject})
+        return True
+
+    async def _erase(self, errand: Errand, run: Run) -> bool:
+        if run.stage != "deleting":
+            return _overdue(errand)
+        for job in run.jobs:
+            await self._terminate(job.instance)
+            status = await self._status(job.instance)
+            if status in _LIVE:  # Azure terminates in its own time, and purges only what has ended
+                return False
+            if status is not None:
+                await self._client.purge_orchestration(job.instance)
+            await asyncio.to_thread(self._store.outbox.strike, Errand(kind="start", job=job))
+        await asyncio.to_thread(lifecycle.erase, self._store, run)
+        return True
+
+    async def _status(self, instance: str) -> OrchestrationStatus | None:
+        state = await self._client.get_orchestration_state(instance, fetch_payloads=False)
+        return state.runtime_status if state else None
+
+    async def _terminate(self, instance: str) -> None:
+        if await self._status(instance) in _LIVE:
+            await self._client.terminate_orchestration(instance)
+
+    async def _schedule(self, name: str, instance: str, request: dict[str, object]) -> None:
+        try:
+            await self._client.schedule_new_orchestration(
+                name, input=request, instance_id=instance, version=VERSION
+            )
+        except grpc.aio.AioRpcError as error:
+            if error.code() != grpc.StatusCode.ALREADY_EXISTS:
+                raise
+
+
+@asynccontextmanager
+async def dispatching(
+    services: Services, client: AsyncTaskHubGrpcClient
+) -> AsyncIterator[Dispatcher]:
+    """Run errands as soon as they are promised, from any thread, and see them finished."""
+    dispatcher, loop = Dispatcher(services, client), asyncio.get_running_loop()
+    under_way: list[Future[None]] = []
+    token = courier.set(
+        lambda errand: under_way.append(
+            asyncio.run_coroutine_threadsafe(dispatcher.run(errand), loop)
+        )
+    )
+    try:
+        yield dispatcher
+    finally:
+        while under_way:
+            await asyncio.wrap_future(under_way.pop())
+        courier.reset(token)
+
+
+def _overdue(errand: Errand) -> bool:
+    return now() - errand.at > _GRACE

@@ -1,0 +1,67 @@
+"""Looking back at a revision: its steps, its sections, and how it differs from the last."""
+
+import difflib
+
+from bidloom.record import Record
+from bidloom.runs.model import Inputs, Parts, Revision, Run, Step, Timeline
+from bidloom.runs.releases import read_file, release_of, revision_of
+from bidloom.runs.status import RevisionStatus, revision_status
+from bidloom.runs.store import RunStore
+from bidloom.shredding.model import Difference
+from bidloom.writing.model import Section
+
+
+class RevisionDetail(RevisionStatus):
+    timeline: list[Step]
+    diff: str | None  # unified, against the revision published before it
+    changes: Difference | None  # to the requirements and key facts, after an amendment
+
+
+class EditableSection(Record):
+    id: str
+    title: str
+    text: str
+    revision: int
+    edited_by: str | None
+
+
+def revision_detail(store: RunStore, run: Run, number: int) -> RevisionDetail:
+    revision = revision_of(run, number)
+    release, changes = revision.release, None
+    if release and "changes.json" in release.files:
+        changes = Difference.model_validate_json(read_file(store, release, "changes.json"))
+    return RevisionDetail(
+        **dict(revision_status(revision)),
+        timeline=store.load(revision.timeline, Timeline).steps if revision.timeline else run.steps,
+        diff=_diff(store, run, revision),
+        changes=changes,
+    )
+
+
+def editable_sections(store: RunStore, run: Run) -> list[EditableSection]:
+    from bidloom.writing.edits import editable_text
+
+    refs = store.load(release_of(run).parts, Parts).sections
+    revision = run.released or run.head
+    edits = store.load(revision.inputs, Inputs).edits
+    return [
+        EditableSection(
+            id=section.id,
+            title=section.title,
+            text=editable_text(section),
+            revision=revision.number,
+            edited_by=edits[section.id].by if section.id in edits else None,
+        )
+        for section in (store.load(ref, Section) for ref in refs.values())
+    ]
+
+
+def _diff(store: RunStore, run: Run, revision: Revision) -> str | None:
+    earlier = [each for each in run.revisions[: revision.number - 1] if each.release]
+    if not (earlier and revision.release):
+        return None
+    pair = (earlier[-1].number, revision.number)
+    name = f"{run.order.mode}.md"
+    before, after = (read_file(store, release_of(run, n), name).decode().splitlines() for n in pair)
+    old, new = (f"revision {number}" for number in pair)
+    return "\n".join(difflib.unified_diff(before, after, old, new, lineterm=""))

@@ -1,0 +1,119 @@
+"""Accepts an opportunity once, however it arrives and however often."""
+
+import uuid
+from collections.abc import Sequence
+from typing import Literal
+
+from bidloom.documents.limits import MAX_PACK_BYTES
+from bidloom.documents.model import Upload
+from bidloom.documents.read import check_upload
+from bidloom.errors import BadInput, Busy, TooLarge
+from bidloom.record import digest
+from bidloom.runs.model import Inputs, Job, Order, Revision, Run, now
+from bidloom.runs.outbox import Errand
+from bidloom.runs.submission import Attachment, Documents, Submission
+from bidloom.services import Services
+from bidloom.telemetry import begin_trace
+
+TEXT_NAME = "opportunity.md"
+
+
+def accept(
+    services: Services,
+    submission: Submission,
+    uploads: Sequence[Upload] = (),
+    *,
+    key: str | None = None,
+    by: str,
+    when_busy: Literal["refuse", "accept"] = "refuse",
+) -> Run:
+    """The queue accepts when busy: a refusal there would end as a dead letter."""
+    store = services.runs
+    pack = gather(services, submission, uploads, TEXT_NAME)
+    order = _order(submission)
+    fingerprint = digest(order.model_dump_json(), *(part for upload in pack for part in upload))
+    run_id = digest(key or uuid.uuid4().hex)
+    if not store.find(run_id):
+        if when_busy == "refuse":
+            _check_capacity(services)
+        _check_research(services, order)
+    with store.outbox.promise(Errand(kind="start", job=Job(run=run_id))):
+        if not store.find(run_id):
+            inputs = Inputs(pack=[store.keep_upload(run_id, upload) for upload in pack])
+            order = order.but(sign_off=order.sign_off or services.settings.sign_off)
+            store.claim(_new_run(run_id, fingerprint, order, store.keep(run_id, inputs), by))
+        run = store.get(run_id)
+    if run.fingerprint != fingerprint:
+        raise BadInput("That idempotency key was already used for a different opportunity.")
+    return run
+
+
+def gather(
+    services: Services, body: Documents, uploads: Sequence[Upload], text_name: str
+) -> list[Upload]:
+    """A request's text and files as one list of uploads, each checked as far as is quick."""
+    pack = [*uploads, *(_attached(services, file) for file in body.files)]
+    if body.text and body.text.strip():
+        pack.insert(0, Upload(text_name, body.text.encode()))
+    if not pack:
+        raise BadInput("There is nothing to read: `text` is empty and there are no `files`.")
+    if sum(len(upload.data) for upload in pack) > MAX_PACK_BYTES:
+        raise TooLarge(f"Together the files are too large: the limit is {MAX_PACK_BYTES:,} bytes.")
+    named: dict[str, Upload] = {}
+    for upload in pack:
+        check_upload(upload)
+        if named.setdefault(upload.name, upload).data != upload.data:
+            raise BadInput(f"Two different files are named {upload.name}. Rename one.")
+    return list(named.values())
+
+
+def _attached(services: Services, file: Attachment) -> Upload:
+    if file.content is not None:
+        return Upload(file.name, file.content)
+    if stored := services.uploads.read(str(file.upload)):
+        return Upload(file.name, stored.data)
+    raise BadInput(f"{file.name}: the uploads container holds no file {file.upload}.")
+
+
+def _order(submission: Submission) -> Order:
+    return Order(
+        title=submission.title or None,
+        customer=submission.customer or None,
+        opportunity_id=submission.opportunity_id or None,
+        mode=submission.mode,
+        research=submission.research.questions if submission.research else None,
+        sign_off=submission.sign_off,
+        hold_out=submission.hold_out,
+    )
+
+
+def _new_run(run_id: str, fingerprint: str, order: Order, inputs: str, by: str) -> Run:
+    at = now()
+    return Run(
+        id=run_id,
+        fingerprint=fingerprint,
+        order=order,
+        created_at=at,
+        updated_at=at,
+        title=order.title,
+        customer=order.customer,
+        revisions=[Revision(number=1, cause="submission", by=by, at=at, inputs=inputs)],
+        trace=begin_trace(run_id),
+    )
+
+
+def _check_capacity(services: Services) -> None:
+    limit = services.settings.max_backlog
+    if services.runs.outbox.backlog() >= limit:
+        raise Busy(f"{limit:,} runs are already queued or running.", retry_after=30)
+
+
+def _check_research(services: Services, order: Order) -> None:
+    if order.research is None or services.researcher:
+        return
+    lookups = services.enterprise.lookups(None, "", None) if services.enterprise else []
+    if order.research or not any(lookup.public for lookup in lookups):
+        raise BadInput(
+            "Web research needs a provider: set BIDLOOM_RESEARCH_URL and BIDLOOM_RESEARCH_MODEL, "
+            "or FOUNDRY_PROJECT_ENDPOINT and AZURE_AI_MODEL_DEPLOYMENT_NAME."
+        )

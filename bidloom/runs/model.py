@@ -1,0 +1,168 @@
+"""The run record. It outlives the orchestration's history, so it holds the final word."""
+
+from datetime import UTC, date, datetime
+from typing import Literal
+
+from bidloom.record import Record
+from bidloom.usage import Usage
+
+type State = Literal["queued", "running", "waiting", "published", "failed", "cancelled"]
+type Mode = Literal["proposal", "brief"]
+type Cause = Literal["submission", "amendment", "answer", "edit", "request"]
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Job(Record):
+    """One attempt at one revision, which is one orchestration."""
+
+    run: str
+    revision: int = 1
+    attempt: int = 1
+
+    @property
+    def instance(self) -> str:
+        return f"{self.run}-{self.revision}-{self.attempt}"
+
+
+class Order(Record):
+    """What the submitter asked for, apart from the documents."""
+
+    title: str | None = None
+    customer: str | None = None
+    opportunity_id: str | None = None
+    mode: Mode = "proposal"
+    research: list[str] | None = None  # None unless the submitter opted in
+    sign_off: bool = False
+    hold_out: list[str] = []  # cases that may not be cited
+
+
+class InputFile(Record):
+    name: str
+    ref: str
+
+
+class ExpertAnswer(Record):
+    question: str
+    text: str
+    by: str
+    on: date
+
+
+class Edit(Record):
+    text: str
+    by: str
+    before: str  # ref of the section as the editor saw it
+
+
+class Inputs(Record):
+    """Everything that one revision is made from."""
+
+    pack: list[InputFile]
+    addenda: list[list[InputFile]] = []
+    answers: dict[str, ExpertAnswer] = {}  # by gap
+    edits: dict[str, Edit] = {}  # by section
+    requests: dict[str, list[str]] = {}  # by section
+
+
+class Release(Record):
+    """The files of one revision, which never change."""
+
+    folder: str
+    files: dict[str, str]  # name to SHA-256
+    digest: str  # of the content, the same for the draft and the signed copy
+    draft: bool
+    at: datetime
+    coverage: dict[str, int] = {}  # requirements by status
+    warnings: list[str] = []
+    parts: str  # ref of the step outputs that it was assembled from
+
+
+class Revision(Record):
+    number: int
+    cause: Cause
+    by: str
+    at: datetime
+    inputs: str  # ref
+    key: str | None = None  # digest of the request's Idempotency-Key
+    attempts: int = 1
+    unreadable: bool = False  # its documents could not be read, so nothing builds on it
+    release: Release | None = None
+    timeline: str | None = None  # ref of its steps, once a later revision has begun
+
+
+class Step(Record):
+    name: str
+    label: str = ""  # tells apart the steps of a fan-out
+    state: Literal["running", "retrying", "done", "failed"] = "running"
+    attempt: int = 1  # of the revision
+    tries: int = 1
+    crashes: int = 0  # tries that were cut off by a restart
+    reused: bool = False  # its inputs had not changed, so its stored output was taken
+    started_at: datetime
+    finished_at: datetime | None = None
+    usage: list[Usage] = []
+    error: str | None = None
+
+
+class Timeline(Record):
+    steps: list[Step]
+
+
+class Run(Record):
+    format: Literal[1] = 1
+    id: str
+    fingerprint: str  # of the submission, to tell a repeat from a clash of keys
+    order: Order
+    created_at: datetime
+    updated_at: datetime
+    state: State = "queued"
+    stage: str = "queued"
+    error: str | None = None
+    title: str | None = None
+    customer: str | None = None
+    due_date: date | None = None
+    revisions: list[Revision]
+    steps: list[Step] = []  # of the newest revision
+    steps_planned: int = 0
+    tokens: int = 0
+    approvals: list[str] = []
+    trace: dict[str, str] = {}  # W3C trace context, so that all its steps share one trace
+
+    @property
+    def head(self) -> Revision:
+        return self.revisions[-1]
+
+    @property
+    def job(self) -> Job:
+        return Job(run=self.id, revision=self.head.number, attempt=self.head.attempts)
+
+    @property
+    def active(self) -> bool:
+        return self.state in ("queued", "running", "waiting")
+
+    @property
+    def released(self) -> Revision | None:
+        """The newest revision that has files."""
+        return next((r for r in reversed(self.revisions) if r.release), None)
+
+    @property
+    def jobs(self) -> list[Job]:
+        return [
+            Job(run=self.id, revision=revision.number, attempt=attempt + 1)
+            for revision in self.revisions
+            for attempt in range(revision.attempts)
+        ]
+
+    def with_head(self, **changes: object) -> "Run":
+        return self.but(revisions=[*self.revisions[:-1], self.head.but(**changes)])
+
+
+class Parts(Record):
+    """The step outputs behind a release, which the next revision starts from."""
+
+    shred: str
+    plan: str | None = None
+    sections: dict[str, str] = {}

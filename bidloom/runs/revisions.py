@@ -1,0 +1,173 @@
+"""Amendments, expert answers, edits and requests: each is a new revision of the run."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from bidloom.documents.model import Upload
+from bidloom.errors import BadInput, Conflict, NotFound
+from bidloom.record import digest
+from bidloom.runs.approvals import withdraw
+from bidloom.runs.intake import TEXT_NAME, gather
+from bidloom.runs.model import (
+    Cause,
+    Edit,
+    ExpertAnswer,
+    InputFile,
+    Inputs,
+    Job,
+    Parts,
+    Revision,
+    Run,
+    Timeline,
+    now,
+)
+from bidloom.runs.outbox import Errand
+from bidloom.runs.releases import read_proposal, release_of
+from bidloom.runs.store import RunStore
+from bidloom.runs.submission import Amendment
+from bidloom.services import Services
+
+MAX_REVISIONS = 1000
+
+
+def amend(
+    services: Services,
+    run_id: str,
+    amendment: Amendment,
+    uploads: Sequence[Upload] = (),
+    *,
+    by: str,
+    key: str | None = None,
+) -> Run:
+    store = services.runs
+    run = store.get(run_id)
+    adding = amendment.mode == "add"
+    text_name = f"addendum-{len(current_inputs(store, run).addenda) + 1}.md"
+    pack = gather(services, amendment, uploads, text_name if adding else TEXT_NAME)
+    files = [store.keep_upload(run_id, upload) for upload in pack]
+
+    def amended(inputs: Inputs) -> Inputs:
+        return inputs.but(addenda=[*inputs.addenda, files]) if adding else _replaced(inputs, files)
+
+    return _revise(store, run_id, "amendment", by, amended, key)
+
+
+def answer_gap(
+    services: Services, run_id: str, gap_id: str, text: str, *, by: str, save: bool = False
+) -> Run:
+    store = services.runs
+    run = store.get(run_id)
+    questions = {gap: given.question for gap, given in current_inputs(store, run).answers.items()}
+    questions |= {gap.id: gap.question for gap in read_proposal(store, release_of(run)).gaps}
+    if gap_id not in questions:
+        raise NotFound("The proposal has no gap with that id.")
+    answer = ExpertAnswer(question=questions[gap_id], text=text, by=by, on=now().date())
+    if save:
+        services.library.add_answer(answer.question, text, by)
+    return _revise(
+        store, run_id, "answer", by, lambda i: i.but(answers=i.answers | {gap_id: answer})
+    )
+
+
+def edit_section(
+    store: RunStore, run_id: str, section: str, text: str, *, by: str, seen: int | None = None
+) -> Run:
+    """`seen` is the revision that the editor worked from, which guards a colleague's change."""
+    run = store.get(run_id)
+    edit = Edit(text=text, by=by, before=_section_ref(store, run, section, seen))
+    known = store.load(run.revisions[seen - 1].inputs, Inputs).edits if seen else None
+
+    def edited(inputs: Inputs) -> Inputs:
+        latest = inputs.edits.get(section)
+        if known is not None and latest and latest != known.get(section) and latest != edit:
+            raise Conflict(f"{latest.by} has edited this section since revision {seen}.")
+        return inputs.but(edits=inputs.edits | {section: edit})
+
+    return _revise(store, run_id, "edit", by, edited)
+
+
+def discard_edit(store: RunStore, run_id: str, section: str, *, by: str) -> Run:
+    def discarded(inputs: Inputs) -> Inputs:
+        if section not in inputs.edits:
+            raise NotFound("That section has no edit to discard.")
+        return inputs.but(edits={k: edit for k, edit in inputs.edits.items() if k != section})
+
+    return _revise(store, run_id, "edit", by, discarded)
+
+
+def request_change(store: RunStore, run_id: str, section: str, request: str, *, by: str) -> Run:
+    _section_ref(store, store.get(run_id), section, None)
+
+    def requested(inputs: Inputs) -> Inputs:
+        if section in inputs.edits:
+            raise Conflict(
+                "A person has edited this section, and a redraft would not touch their words. "
+                "Edit it again, or discard the edit first."
+            )
+        asked = [*inputs.requests.get(section, []), request]
+        return inputs.but(requests=inputs.requests | {section: asked})
+
+    return _revise(store, run_id, "request", by, requested)
+
+
+def current_inputs(store: RunStore, run: Run) -> Inputs:
+    """An amendment that could not be read is left behind by the next change."""
+    readable = [revision for revision in run.revisions if not revision.unreadable]
+    return store.load((readable or run.revisions)[-1].inputs, Inputs)
+
+
+def _section_ref(store: RunStore, run: Run, section: str, revision: int | None) -> str:
+    if ref := store.load(release_of(run, revision).parts, Parts).sections.get(section):
+        return ref
+    raise NotFound("The proposal has no section with that id.")
+
+
+def _replaced(inputs: Inputs, files: list[InputFile]) -> Inputs:
+    groups = [inputs.pack, *inputs.addenda]
+    known = [file.name for group in groups for file in group]
+    by_name = {file.name.casefold(): file for file in files}
+    if strangers := by_name.keys() - {name.casefold() for name in known}:
+        if len(inputs.pack) == len(files) == 1:  # "RFP v2.pdf" can only mean the one document
+            return inputs.but(pack=files)
+        raise BadInput(
+            f"The run has no file named {by_name[min(strangers)].name} to replace. "
+            f"It has {', '.join(known)}."
+        )
+    pack, *addenda = ([by_name.get(f.name.casefold(), f) for f in group] for group in groups)
+    return inputs.but(pack=pack, addenda=addenda)
+
+
+def _revise(
+    store: RunStore,
+    run_id: str,
+    cause: Cause,
+    by: str,
+    change: Callable[[Inputs], Inputs],
+    key: str | None = None,
+) -> Run:
+    """A revision still at work is superseded: the new one reuses whatever it had finished."""
+    key = key and digest(key)
+    while True:
+        before = store.get(run_id)
+        if key and any(revision.key == key for revision in before.revisions):
+            return before
+        if before.stage == "deleting" or len(before.revisions) >= MAX_REVISIONS:
+            raise Conflict(f"The run is being deleted, or has {MAX_REVISIONS:,} revisions.")
+        inputs = store.keep(run_id, change(current_inputs(store, before)))
+        number = before.head.number + 1
+        revision = Revision(number=number, cause=cause, by=by, at=now(), inputs=inputs, key=key)
+        stop = Errand(kind="stop", job=before.job)
+        with store.outbox.promise(stop, Errand(kind="start", job=Job(run=run_id, revision=number))):
+            withdraw(store, before, kind="sign_off")
+            run = store.update(run_id, partial(_advanced, store, before.job, revision))
+        if run.revisions[number - 1 :] and run.revisions[number - 1].at == revision.at:
+            return run
+
+
+def _advanced(store: RunStore, head: Job, revision: Revision, run: Run) -> Run:
+    if run.job != head:
+        return run
+    run = run.with_head(timeline=store.keep(run.id, Timeline(steps=run.steps)))
+    return run.but(
+        revisions=[*run.revisions, revision], steps=[], state="queued", stage="queued", error=None
+    )

@@ -1,0 +1,133 @@
+"""A run as callers see it. Nothing here names a past customer or a stored path."""
+
+from datetime import date, datetime
+
+from bidloom.record import Record
+from bidloom.runs.approvals import Approval, ApprovalKind, ApprovalState, approvals_of
+from bidloom.runs.model import Cause, Mode, Revision, Run, State, Step
+from bidloom.runs.store import RunStore
+
+
+class ApprovalStatus(Record):
+    id: str
+    opportunity_id: str
+    kind: ApprovalKind
+    task: str
+    state: ApprovalState
+    requested_at: datetime
+    expires_at: datetime
+    decided_by: str | None
+    decided_at: datetime | None
+    comment: str | None
+
+
+class RevisionStatus(Record):
+    number: int
+    cause: Cause
+    by: str
+    at: datetime
+    files: list[str]
+    draft: bool
+    digest: str | None
+
+
+class Progress(Record):
+    done: int
+    total: int
+
+
+class RunSummary(Record):
+    id: str
+    state: State
+    stage: str
+    mode: Mode
+    title: str | None
+    customer: str | None
+    due_date: date | None
+    created_at: datetime
+    updated_at: datetime
+    revision: int
+    progress: Progress
+    coverage: dict[str, int]
+    error: str | None
+
+
+class RunStatus(RunSummary):
+    files: dict[str, str]  # the newest files, by name, each with its path on this server
+    draft: bool  # those files await sign-off
+    warnings: list[str]
+    tokens: int
+    timeline: list[Step]
+    approvals: list[ApprovalStatus]
+    revisions: list[RevisionStatus]
+
+
+def summary_of(run: Run) -> RunSummary:
+    release = run.released.release if run.released else None
+    return RunSummary(
+        id=run.id,
+        state=run.state,
+        stage=run.stage,
+        mode=run.order.mode,
+        title=run.title,
+        customer=run.customer,
+        due_date=run.due_date,
+        created_at=run.created_at,
+        updated_at=run.updated_at,
+        revision=run.head.number,
+        progress=_progress(run),
+        coverage=release.coverage if release else {},
+        error=run.error,
+    )
+
+
+def status_of(store: RunStore, run: Run) -> RunStatus:
+    release = run.released.release if run.released else None
+    names = release.files if release else {}
+    return RunStatus(
+        **dict(summary_of(run)),
+        files={name: f"/api/opportunities/{run.id}/files/{name}" for name in names},
+        draft=bool(release and release.draft),
+        warnings=release.warnings if release else [],
+        tokens=run.tokens,
+        timeline=run.steps,
+        approvals=[approval_status(approval) for approval in approvals_of(store, run)],
+        revisions=[revision_status(revision) for revision in run.revisions],
+    )
+
+
+def approval_status(approval: Approval) -> ApprovalStatus:
+    decision = approval.decision
+    return ApprovalStatus(
+        id=approval.id,
+        opportunity_id=approval.opportunity_id,
+        kind=approval.kind,
+        task=approval.task,
+        state=approval.state,
+        requested_at=approval.requested_at,
+        expires_at=approval.expires_at,
+        decided_by=decision.by if decision else None,
+        decided_at=decision.at if decision else None,
+        comment=decision.comment if decision else None,
+    )
+
+
+def revision_status(revision: Revision) -> RevisionStatus:
+    release = revision.release
+    return RevisionStatus(
+        number=revision.number,
+        cause=revision.cause,
+        by=revision.by,
+        at=revision.at,
+        files=list(release.files) if release else [],
+        draft=bool(release and release.draft),
+        digest=release.digest if release else None,
+    )
+
+
+def _progress(run: Run) -> Progress:
+    done = sum(step.state == "done" and step.attempt == run.head.attempts for step in run.steps)
+    if run.state == "published":
+        return Progress(done=done, total=done)
+    # Until the plan says how many sections there are, assume the default outline's.
+    return Progress(done=done, total=max(run.steps_planned or 28, done + 1))

@@ -1,0 +1,114 @@
+"""What callers send: the same bodies over HTTP, on the queue and from the review pages."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from bidloom.errors import BadInput
+from bidloom.record import Record
+from bidloom.runs.model import Mode
+
+type Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
+type Remark = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)
+]
+type Prose = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200_000)
+]
+
+
+class Body(Record):
+    # A misspelt field is refused: ignoring "sign_of" would release a bid unsigned.
+    model_config = ConfigDict(extra="forbid")
+
+    @classmethod
+    def parse(cls, data: bytes | dict[str, object]) -> Self:
+        try:
+            if isinstance(data, dict):
+                return cls.model_validate(data)
+            if not data.strip():
+                raise BadInput("The body is empty.")
+            return cls.model_validate_json(data.removeprefix(b"\xef\xbb\xbf"))
+        except ValidationError as error:
+            raise BadInput(describe_faults(error.errors())) from None
+
+
+def describe_faults(faults: Sequence[Any]) -> str:
+    return "; ".join(
+        f"{'.'.join(map(str, fault['loc']))[:80] or 'The body'}: {fault['msg']}"
+        for fault in faults[:5]
+    )
+
+
+class Research(Body):
+    """Opts in to web research, which still waits for a person's approval."""
+
+    questions: list[Remark] = Field(default=[], max_length=20)
+
+
+class Attachment(Body):
+    model_config = ConfigDict(val_json_bytes="base64", ser_json_bytes="base64")
+
+    name: Annotated[str, StringConstraints(min_length=1, max_length=255)]
+    content: bytes | None = Field(default=None, description="The file, in Base64.")
+    upload: str | None = Field(
+        default=None,
+        pattern=r"^[0-9a-f]{64}$",
+        description="The SHA-256 under which the file lies in Bidloom's own uploads container.",
+    )
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.content is None) == (self.upload is None):
+            raise ValueError("give either content or upload")
+        return self
+
+
+class Documents(Body):
+    text: str | None = Field(default=None, description="Plain text or Markdown.")
+    files: list[Attachment] = Field(default=[], max_length=1000)
+
+
+class Submission(Documents):
+    title: Line | None = None
+    customer: Line | None = None
+    opportunity_id: Line | None = Field(default=None, description="The CRM record to look up.")
+    mode: Mode = "proposal"
+    research: Research | None = None
+    sign_off: bool = Field(default=False, description="Hold the release for an approver.")
+    hold_out: list[Line] = Field(default=[], max_length=100, description="Cases not to cite.")
+
+
+class Amendment(Documents):
+    mode: Literal["add", "replace"] = "add"
+
+
+class Signed(Body):
+    by: Line | None = Field(default=None, description="Who is acting, when a key is shared.")
+
+
+class Verdict(Signed):
+    decision: Literal["approve", "reject"]
+    approval_id: str | None = Field(default=None, description="Required in a signed callback.")
+    comment: Remark | None = None
+
+
+class GapAnswer(Signed):
+    text: Prose
+    save: bool = Field(default=False, description="Also keep it in the library.")
+
+
+class SectionEdit(Signed):
+    text: Prose = Field(description="The whole section, as the section route gives it.")
+    revision: int | None = Field(default=None, description="The revision that was edited.")
+
+
+class ChangeRequest(Signed):
+    request: Remark

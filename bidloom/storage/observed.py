@@ -1,0 +1,28 @@
+"""The file port with blob events, for a host that has no Event Grid."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from bidloom.storage.files import Files
+
+
+class ObservedFiles:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._observers: list[Callable[[str, bytes], None]] = []
+        self.read, self.replace, self.delete = files.read, files.replace, files.delete
+        self.keys, self.link = files.keys, files.link
+
+    def create(self, key: str, data: bytes) -> bool:
+        created = self._files.create(key, data)
+        for observer in self._observers if created else ():
+            observer(key, data)
+        return created
+
+    @contextmanager
+    def observed_by(self, observer: Callable[[str, bytes], None]) -> Iterator[None]:
+        self._observers.append(observer)
+        try:
+            yield
+        finally:
+            self._observers.remove(observer)
