@@ -30,7 +30,9 @@ def read_workbook(data: bytes, builder: Builder) -> None:
             builder.notes.append(f"Hidden sheets were not read: {', '.join(hidden)}.")
         for name in (sheet.name for sheet in sheets if sheet.name not in hidden):
             table = Table(builder, name)
-            rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for number, row in enumerate(rows, 1):
                 if any(row):
                     table.add([_shown(value) for value in row], row=number)

@@ -1,0 +1,110 @@
+"""The wording of tenders in each language, which is kept as data in `languages/`."""
+
+import re
+import tomllib
+from collections import Counter, defaultdict
+from functools import cache, cached_property
+from pathlib import Path
+
+from bidloom.documents.model import Document
+
+LANGUAGES = ("en", "es")
+UNKNOWN_LANGUAGE = "und"
+_NOTATION = {"*": r"\w*", "~": r"(?:\S+ ){0,3}?", "#": r"\d[\d,.]{0,12}(?<![,.])"}
+_NOTATION |= {vowel: f"[{vowel}{plain}]" for vowel, plain in zip("áéíóú", "aeiou", strict=True)}
+
+
+def fold(text: str) -> str:
+    """Text as the cues are written."""
+    return text.lower().replace("’", "'").replace("\n", " ")
+
+
+def squash(text: str) -> str:
+    """Text without what may differ between two printings of the same words."""
+    return " ".join(re.findall(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[<>≤≥%$€£]", text.casefold()))
+
+
+class Phrases:
+    """A list of phrases, matched as whole words in folded text."""
+
+    def __init__(self, listing: str) -> None:
+        self.each = [
+            phrase.strip().translate(str.maketrans(_NOTATION)) for phrase in listing.split(",")
+        ]
+
+    @cached_property
+    def pattern(self) -> str:
+        # Grouping by first letter spares the matcher from trying every phrase at every word.
+        groups: dict[str, list[str]] = defaultdict(list)
+        for phrase in sorted(self.each, key=len, reverse=True):
+            head = phrase[0] if phrase[0].isalpha() and phrase[1:2] != "?" else ""
+            groups[head].append(phrase[len(head) :])
+        choices = "|".join(f"{head}(?:{'|'.join(tails)})" for head, tails in sorted(groups.items()))
+        return rf"(?<!\w)(?:{choices})(?:(?!\w)|(?<!\w))"
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self.pattern)
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return self.regex.search(text)
+
+    def starts(self, text: str) -> re.Match[str] | None:
+        return self.regex.match(text)
+
+    def ends(self, text: str) -> bool:
+        return bool(self._ending.search(text, max(0, len(text) - 60)))
+
+    def is_all_of(self, text: str) -> bool:
+        return bool(self.regex.fullmatch(text))
+
+    def position(self, word: str) -> int | None:
+        """Which phrase this is, from 1: the number of a month, say."""
+        return next((at for at, each in enumerate(self.each, 1) if re.fullmatch(each, word)), None)
+
+    @cached_property
+    def _ending(self) -> re.Pattern[str]:
+        return re.compile(f"{self.pattern}$")
+
+
+class Cues:
+    """One language's phrase lists, each as the attribute of its name."""
+
+    def __init__(self, language: str) -> None:
+        path = Path(__file__).with_name("languages") / f"{language}.toml"
+        lists = tomllib.loads(path.read_text(encoding="utf-8"))
+        self.language = language
+        self.topics = {name: Phrases(listing) for name, listing in lists.pop("topics").items()}
+        self._lists = {name: Phrases(listing) for name, listing in lists.items()}
+
+    def __getattr__(self, name: str) -> Phrases:
+        self.__dict__[name] = self._lists[name]
+        return self._lists[name]
+
+    def topic(self, heading: str) -> str | None:
+        folded = fold(heading).strip(" .:")
+        return next((name for name, cue in self.topics.items() if cue.search(folded)), None)
+
+
+@cache
+def cues_for(language: str) -> Cues:
+    """English stands in for an unknown language: many such files have English column names."""
+    return Cues(language if language in LANGUAGES else "en")
+
+
+def language_of(document: Document) -> str:
+    step = len(document.blocks) // 300 + 1
+    text = " ".join(block.text[:400] for block in document.blocks[::step])
+    words = Counter(re.findall(r"[^\W\d]+", text.lower()))
+    hits = {
+        language: [n for word, n in words.items() if cues_for(language).common.is_all_of(word)]
+        for language in LANGUAGES
+    }
+    best = max(LANGUAGES, key=lambda language: sum(hits[language]))
+    # Neighbouring languages share a few small words, but never most of them.
+    enough = len(hits[best]) >= min(12, words.total() ** 0.5 / 2.5)
+    if enough and sum(hits[best]) >= (0.08 if best == "en" else 0.14) * words.total():
+        return best
+    # A terse list has no small words in any language.
+    terse = text.isascii() and sum(n for w, n in words.items() if len(w) <= 3) < 0.2 * words.total()
+    return best if terse or (words.total() < 12 and hits[best]) else UNKNOWN_LANGUAGE

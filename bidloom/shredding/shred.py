@@ -1,0 +1,158 @@
+"""Turns the documents of an opportunity into its requirements and key facts, with no model."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from bidloom.documents.model import Document
+from bidloom.record import digest
+from bidloom.shredding.cues import UNKNOWN_LANGUAGE, cues_for, language_of, squash
+from bidloom.shredding.facts import find_facts
+from bidloom.shredding.finder import Finder, Finding
+from bidloom.shredding.model import Excerpt, Kind, Requirement, Shred
+from bidloom.shredding.outline import find_outline
+from bidloom.shredding.parties import Parties
+from bidloom.shredding.wording import Grammar
+
+MAX_DOUBTFUL = 200
+_BRIEF_CHARACTERS = 4000  # below this, what the buyer wants is all there is to answer
+_BACKGROUND_SENTENCES = 6
+_STRENGTHS = ("must", "should", "may")
+
+
+def shred(
+    documents: Sequence[Document], verdicts: Mapping[str, Kind | None] | None = None
+) -> Shred:
+    """`verdicts` settles the sentences of `doubtful`: a kind takes one, None leaves it out."""
+    languages = [language_of(document) for document in documents]
+    notes = [f"{document.name}: {note}" for document in documents for note in document.notes]
+    notes += [
+        f"{document.name}: it is not in English or Spanish, so only its lists, tables and"
+        " questions were taken. Check its prose for other requirements."
+        for document, language in zip(documents, languages, strict=True)
+        if language == UNKNOWN_LANGUAGE
+    ]
+    findings = find(documents, languages)
+    for finding in findings:
+        if verdicts and finding.verdict in ("likely", "unlikely") and finding.text in verdicts:
+            kind = verdicts[finding.text]
+            finding.verdict, finding.kind = "yes" if kind else "no", kind or finding.kind
+    taken = [finding for finding in findings if finding.taken]
+    if not taken and _is_brief(documents):
+        taken = [f for f in findings if len(f.text.split()) > 2 and f.text not in (verdicts or {})]
+        notes.append("No wording marks a requirement, so every sentence is listed.")
+    elif not taken:
+        notes.append("No requirements were found. Check that these are the right documents.")
+    read = [(d, cues_for(language)) for d, language in zip(documents, languages, strict=True)]
+    sizes: Counter[str] = Counter()
+    for document, language in zip(documents, languages, strict=True):
+        sizes[language] += _size(document)
+    return Shred(
+        facts=find_facts(read, notes),
+        requirements=to_requirements(taken),
+        outline=next(filter(None, (find_outline(*pair) for pair in read)), []),
+        background=_background(findings),
+        language=max(sizes, key=sizes.__getitem__, default="en"),
+        notes=notes,
+    )
+
+
+def doubtful(documents: Sequence[Document]) -> list[Excerpt]:
+    """Sentences that the rules could not settle. Possible misses come first: they cost most."""
+    findings = find(documents, [language_of(document) for document in documents])
+    unsure = [f for f in findings if f.verdict in ("likely", "unlikely") and len(f.text) < 1000]
+    unsure.sort(key=lambda f: (f.taken, f.topic == "background"))
+    places = {f.text: f.place for f in reversed(unsure)}
+    texts = list(dict.fromkeys(finding.text for finding in unsure))[:MAX_DOUBTFUL]
+    return [Excerpt(text=text, place=places[text]) for text in texts]
+
+
+def find(
+    documents: Sequence[Document], languages: list[str], *, brief: bool | None = None
+) -> list[Finding]:
+    grammars = {}
+    for language in set(languages):
+        same = [d for d, other in zip(documents, languages, strict=True) if other == language]
+        grammars[language] = Grammar(cues_for(language), Parties(cues_for(language), same))
+    brief = _is_brief(documents) if brief is None else brief
+    return [
+        finding
+        for document, language in zip(documents, languages, strict=True)
+        for finding in Finder(
+            grammars[language], brief=brief, by_structure=language == UNKNOWN_LANGUAGE
+        ).find(document)
+    ]
+
+
+def to_requirements(findings: Iterable[Finding], used: Iterable[str] = ()) -> list[Requirement]:
+    """Merge repeats, keeping the first place and the greatest strength, and give each an id."""
+    merged: dict[tuple[str, str | None], Finding] = {}
+    for finding in findings:
+        # In a sheet, the same words under another reference have an answer cell of their own.
+        key = (
+            identity(finding.text, finding.lead_in),
+            finding.number if finding.place.cell else None,
+        )
+        first = merged.setdefault(key, finding)
+        first.strength = min(first.strength, finding.strength, key=_STRENGTHS.index)
+    ids, twins, requirements = set(used), Counter[str](), []
+    for (words, _), found in merged.items():
+        while (key_ := _id(words, twins[words])) in ids:
+            twins[words] += 1
+        ids.add(key_)
+        requirements.append(
+            Requirement(
+                id=key_,
+                number=found.number,
+                text=found.text,
+                context=found.context,
+                lead_in=found.lead_in,
+                place=found.place,
+                strength=found.strength,
+                kind=found.kind,
+            )
+        )
+    return requirements
+
+
+def identity(text: str, lead_in: str) -> str:
+    """What makes two requirements the same one. An item means little without its lead-in."""
+    return f"{squash(lead_in)}|{squash(text)}"
+
+
+def _id(words: str, twin: int) -> str:
+    return f"R{digest(words, str(twin), length=6)}"
+
+
+def _size(document: Document) -> int:
+    return sum(len(block.text) for block in document.blocks)
+
+
+def _is_brief(documents: Sequence[Document]) -> bool:
+    return sum(map(_size, documents)) < _BRIEF_CHARACTERS
+
+
+def _background(findings: list[Finding]) -> list[Excerpt]:
+    """The buyer's goal and situation: from a section on them, or else from the opening."""
+    prose = [
+        finding
+        for finding in findings[:400]
+        if finding.wording.force in ("goal", "statement", "fragment")
+        and (finding.wording.force == "goal" or not finding.taken)
+        and finding.topic in ("background", "work", None)
+        and finding.wording.party not in ("supplier", "response", "procedure")
+        and finding.text[-1] == "."
+        and not finding.lead_in
+        and 5 < len(finding.text.split()) <= 70
+        and not finding.place.cell
+        and not any(cues_for(lang).process.search(finding.text.lower()) for lang in ("en", "es"))
+    ]
+    told = [f for f in prose if f.topic == "background" or f.wording.force == "goal"]
+    if not any(f.topic == "background" for f in told):
+        opening = {id(finding) for finding in findings[:15] if finding.topic is None}
+        told = [f for f in prose if id(f) in opening or f.wording.force == "goal"]
+    goals = [id(f) for f in told if f.wording.force == "goal"][:2]
+    chosen = {
+        *goals,
+        *[id(f) for f in told if id(f) not in goals][: _BACKGROUND_SENTENCES - len(goals)],
+    }
+    return [Excerpt(text=f.text, place=f.place) for f in told if id(f) in chosen]

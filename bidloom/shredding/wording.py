@@ -1,0 +1,188 @@
+"""What one sentence does, judged by its own words."""
+
+import re
+from typing import Literal, NamedTuple
+
+from bidloom.shredding.cues import Cues, fold
+from bidloom.shredding.model import Strength
+from bidloom.shredding.parties import Parties, Party
+
+type Force = Literal[
+    "duty",  # the supplier, its bid or its product has to
+    "question",
+    "order",  # an imperative
+    "goal",  # the buyer wants
+    "forecast",  # "will", of something that may or may not be the supplier's
+    "theirs",  # the buyer's duty, a definition, a right or a legal effect
+    "statement",
+    "fragment",  # no verb of its own
+]
+
+_LABEL = re.compile(r"[^:.?]{1,60}?(?::| [-–—]) +")
+_CLAUSE_END = re.compile(r"[;:] |, (?:and|but|y|pero) | [-–—] ")
+_ADVERBS = re.compile(r"(?:\s*,[^,]{1,80},)?\s*(?:(?:not|also|only|then|\w+ly|to|no) )*")
+_MAX_MODALS = 8
+
+
+class Wording(NamedTuple):
+    force: Force
+    party: Party = "other"
+    strength: Strength | None = None
+    predicate: str = ""  # folded: what follows the modal, or the whole of an order
+
+    @property
+    def binds(self) -> bool:
+        return self.force in ("duty", "question", "order")
+
+
+class Grammar:
+    def __init__(self, cues: Cues, parties: Parties) -> None:
+        self.cues, self.parties = cues, parties
+        modals = ("must", "should", "will", "may", "requires", "wants")
+        self._modal = re.compile("|".join(f"(?P<{m}>{getattr(cues, m).pattern})" for m in modals))
+
+    def read(self, sentence: str, before: Wording | None = None) -> Wording:
+        """`before` is the sentence before it in the paragraph, which a pronoun points back to."""
+        text = fold(sentence)
+        if text.rstrip(" *)\"”'").endswith(("?", "？")) or text.startswith("¿"):
+            return Wording("question", "supplier", predicate=text)
+        clauses = self._clauses(text, before)
+        if order := self._order(text):
+            return Wording("order", "supplier", predicate=order)
+        for force in ("duty", "theirs", "goal", "forecast"):
+            if found := next((clause for clause in clauses if clause.force == force), None):
+                return found
+        if self.cues.definition.search(text) or self.cues.buyer_acts.search(text):
+            return Wording("theirs")
+        if verb := self.cues.finite.search(text):
+            subject = text[: verb.start()]
+            if not self.cues.subordinate.search(subject.rpartition(" and ")[2]):
+                return Wording("statement", self.parties.subject(subject))
+        return Wording("fragment")
+
+    def _order(self, text: str) -> str | None:
+        """The imperative, which may follow a label or a condition."""
+        cues, starts = self.cues, [0]
+        if label := _LABEL.match(text):
+            starts.append(label.end())
+        if cues.opener.starts(text):
+            starts += [comma.end() for comma in re.finditer(r", | (?=please )", text[:200])][:3]
+        for start in starts:
+            rest, polite = text[start:].lstrip("(*"), False
+            while found := cues.polite.starts(rest[:40]):
+                rest, polite = rest[found.end() :].lstrip(" ,"), True
+            verb = cues.ask.starts(rest) or cues.furnish.starts(rest) or cues.act.starts(rest)
+            if verb and (polite or self._takes_object(rest[verb.end() :])):
+                # After a comma, "design" and "support" are more often nouns in a list.
+                plain = not start or polite or not cues.act.starts(rest)
+                if plain or not self._modal.search(text):
+                    return rest
+        return None
+
+    def _takes_object(self, rest: str) -> bool:
+        """Tells "Support all browsers" from "Support is free" and "Design of the site"."""
+        if not rest.startswith((" ", ",")) or rest.startswith((" of ", " de ", " (", " -", " –")):
+            return False
+        verb = self.cues.finite.search(rest)
+        if not verb:
+            return len(rest.split()) > 1
+        determined = re.match(r" (?:a|an|the|your|all|any|each|us|el|la|los|las|su|una?) ", rest)
+        between = rest[: verb.start()]
+        clause = re.search(r" (?:that|which|who|how|what|when|where|why|whether|if|que) ", between)
+        return bool(determined or clause or re.search(r"\byour?\b", between))
+
+    def _clauses(self, text: str, before: Wording | None) -> list[Wording]:
+        clauses: list[Wording] = []
+        start = 0
+        for count, modal in enumerate(self._modal.finditer(text)):
+            if count == _MAX_MODALS:
+                break
+            lead, start = text[start : modal.start()], modal.end()
+            if modal[0] == "should" and not lead.strip() and len(text) > 30 and "," in text:
+                continue  # "Should the supplier fail, ..."
+            if modal[0] in ("may", "can") and re.match(r",? \d", text[start:]):
+                continue  # the month
+            *earlier, subject = _CLAUSE_END.split(lead)
+            subject = subject.strip()
+            if (clauses or subject.count(" ") > 0) and self.cues.joiner.ends(subject):
+                continue  # a second verb of the same subject, or a relative clause
+            party = self._party(subject, text[start:], bool(clauses and not earlier))
+            if party is None:
+                continue
+            if party == "pronoun" and before and before.force != "fragment":
+                party = before.party if before.binds or before.party == "buyer" else "other"
+            if clause := self._clause(modal, party, text):
+                clauses.append(clause)
+        return clauses
+
+    def _party(self, subject: str, rest: str, embedded: bool) -> Party | None:
+        if embedded:  # inside another clause, only the supplier by name counts
+            return "supplier" if self.parties.named(subject) == "supplier" else None
+        party = self.parties.subject(subject)
+        if party == "other" and self.cues.language == "es":  # the subject may follow its verb
+            words = rest.split()[:5]
+            after = (self.parties.opening(" ".join(words[at:])) for at in (0, 1, 2))
+            first = next(filter(None, after), None)
+            if first and not self.cues.to.search(" ".join(words[:3])):
+                return first
+            if len(subject) < 25 and self.cues.procedure.search(" ".join([subject, *words])):
+                return "procedure"
+        return party
+
+    def _clause(self, modal: re.Match[str], party: Party, text: str) -> Wording | None:
+        cues, mood, rest = self.cues, modal.lastgroup, text[modal.end() :]
+        adverbs = _ADVERBS.match(rest)
+        predicate = rest[adverbs.end() if adverbs else 0 :].rstrip(".")
+        if mood == "requires":
+            if party == "buyer" or self.parties.opening(rest) == "supplier":
+                return Wording("duty", "solution", "must", predicate)
+            return Wording("goal", party, "must", predicate) if party == "other" else None
+        if mood == "wants":
+            if party in ("supplier", "response", "solution") and modal[0].startswith("need"):
+                return Wording("duty", party, "must", predicate)
+            return None if party == "supplier" else Wording("goal", party, "must", predicate)
+        strength: Strength = "should" if mood == "should" else "may" if mood == "may" else "must"
+        theirs = Wording("theirs", party, strength, predicate)
+        # A Spanish future is its own verb, so the cues for what follows apply to it too.
+        phrases = (rest.lstrip(), predicate, text[modal.start() :])
+        if party == "buyer":
+            demands = mood == "will" and cues.requires.starts(predicate)
+            return Wording("duty", "solution", "must", predicate) if demands else theirs
+        if party in ("response", "supplier") and any(map(cues.rejected.starts, phrases)):
+            return Wording("duty", "response", "must", predicate)
+        if any(cues.inert.starts(p) or cues.released.starts(p) for p in phrases):
+            return theirs
+        if party == "supplier":
+            received = any(map(cues.received.starts, phrases))
+            return theirs if received else Wording("duty", party, strength, predicate)
+        agent = self._agent(predicate)
+        if agent == "supplier" or self._demands(predicate):
+            return Wording("duty", "supplier", strength, predicate)
+        if agent == "buyer" or party == "procedure":
+            return theirs
+        if mood == "may":
+            offered = party == "response" and modal[0] != "can"
+            return Wording("duty", party, "may", predicate) if offered else None
+        if mood == "will":
+            return Wording("forecast", party, strength, predicate)
+        return Wording("duty", party, strength, predicate)
+
+    def _demands(self, predicate: str) -> bool:
+        verb = self.cues.requires.starts(predicate)
+        return bool(verb and self.parties.opening(predicate[verb.end() :]) == "supplier")
+
+    def _agent(self, predicate: str) -> str | None:
+        """Who acts in a passive: "be supplied by the council", "be sent to the contractor"."""
+        cues, words = self.cues, predicate.split()[:9]
+        if len(words) < 2:
+            return None
+        for at, word in enumerate(words[:5]):
+            party = None
+            if cues.by.is_all_of(word) or (at == 2 and cues.to.is_all_of(word)):
+                party = self.parties.opening(" ".join(words[at + 1 :]))
+            if party and cues.by.is_all_of(word) and words[0] in ("be", "ser", word):
+                consenting = party == "buyer" and cues.consent.search(" ".join(words[:at]))
+                return None if consenting else party
+            if party == "supplier" and words[0] in ("be", "ser"):
+                return "buyer"
+        return None
