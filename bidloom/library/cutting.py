@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from bidloom.documents.model import Block, Document
+from bidloom.library.dates import datelines
 from bidloom.library.model import Passage
 from bidloom.library.quoting import BuyersWords
 from bidloom.library.shelf import Chunk
@@ -19,7 +20,9 @@ _QUESTION_WORDS = 80
 _STATEMENT_WORDS = 6
 _LONGEST_WORD = 300
 _ASKS = re.compile(r"question|requirement|criteri|\bquery\b|\bcontrol spec", re.I)
-_REPLIES = re.compile(r"answer|response|repl(y|ies)|comment|additional info|explanation|yes ?/ ?no|compl[iy]", re.I)  # fmt: skip
+_REPLIES = re.compile(
+    r"answer|response|repl(y|ies)|comment|additional info|explanation|yes ?/ ?no|compl[iy]", re.I
+)
 _NUMBERING = re.compile(r"\b(id|no|number|ref|type|code)\b|#", re.I)
 _MARKED_QUESTION = re.compile(r"(Q|Question) ?[\d.]*[:.)] ", re.I)
 _POINTER = re.compile(r"(please )?(also )?see( \S+){1,6}", re.I)
@@ -98,7 +101,8 @@ def _statements(text: str) -> list[str]:
 def _lines(document: Document, title: str, buyers: BuyersWords) -> Iterator[_Line]:
     headings: list[Block] = []
     heading = question = ""
-    for block in document.blocks:
+    dating = datelines(document)
+    for block in (block for at, block in enumerate(document.blocks) if at not in dating):
         text = _tidy(block.text)
         if block.kind == "heading" and not _is_question(text):
             headings = [*(above for above in headings if above.level < block.level), block]
@@ -153,7 +157,11 @@ def _shortened(question: str) -> str:
 
 def _fitted(line: _Line) -> Iterator[_Line]:
     """A line too long for a passage, in parts that end where sentences do."""
-    if _OPEN_GAP in line.text or _POINTER.fullmatch(line.text) or not any(map(str.isalnum, line.text)):
+    if (
+        _OPEN_GAP in line.text
+        or _POINTER.fullmatch(line.text)
+        or not any(map(str.isalnum, line.text))
+    ):
         return
     room = MAX_WORDS - len(line.question.split()) - 1
     if len(line.text.split()) <= room:

@@ -3,8 +3,9 @@
 import calendar
 import re
 
-from bidloom.documents.model import Document
+from bidloom.documents.model import Block, Document
 
+_OPENING = 15  # blocks
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
 _MONTH = rf"(?P<name>{_MONTHS.replace(' ', '|')})(?:[a-z]{{0,3}}(?:ary|ber)|ch|il|e|y|ust|t)?\.?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
@@ -20,7 +21,8 @@ _SPELLINGS = [
 ]
 _DATED = re.compile(
     r"^(effective|issued|published|submitted|dated?|revised|reviewed|updated|last (updated|reviewed"
-    r"|revised|modified)|(effective|issue|submission|revision|publication) date)\b",
+    r"|revised|modified)|(effective|issue|submission|revision|publication) date)"
+    r"( on| from)?[ :|]+(?=\d|[A-Z][a-z]+\.?,? \d)",
     re.I,
 )
 
@@ -43,12 +45,18 @@ def date_in(text: str, *, exact: bool = False) -> str | None:
 
 def date_of(document: Document) -> str | None:
     """The latest date that the opening lines give as the document's own."""
-    dates = []
-    for block in document.blocks[:15]:
-        cells = (f"{cell.column} {cell.text}" for cell in block.cells)
-        for text in (*re.split(r"\n|(?<=\.) |[·•;] ", block.text[:400]), *cells):
-            if _DATED.match(text):
-                dates.append(date_in(text[:60]))
-            elif block.kind != "row":
-                dates.append(date_in(text, exact=True))
-    return max(filter(None, dates), default=None)
+    return max(filter(None, map(_dated, document.blocks[:_OPENING])), default=None)
+
+
+def datelines(document: Document) -> set[int]:
+    """The positions of blocks that only date the document, and so say nothing to cite."""
+    opening = enumerate(document.blocks[:_OPENING])
+    return {at for at, block in opening if len(block.text.split()) < 12 and _dated(block)}
+
+
+def _dated(block: Block) -> str | None:
+    cells = (f"{cell.column} {cell.text}" for cell in block.cells)
+    for text in (*re.split(r"\n|(?<=\.) |[·•;] ", block.text[:400]), *cells):
+        if _DATED.match(text) and (date := date_in(text[:60])):
+            return date
+    return date_in(block.text[:40], exact=True) if block.kind == "paragraph" else None

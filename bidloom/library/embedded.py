@@ -96,7 +96,7 @@ class _Table:
         self._concepts, self._chunks = postings["concept"][order], postings["chunk"][order]
         counts = postings["count"][order].astype(np.float32)
         lengths = np.bincount(self._chunks, counts, len(self._owner)).astype(np.float32)
-        damping = _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1))
+        damping = _K1 * (1 - _B + _B * lengths / max(float(lengths.mean()), 1))
         self._weights = counts / (counts + damping[self._chunks])
 
     def search(self, queries: Sequence[Query], scope: Scope) -> list[list[Hit]]:
@@ -112,8 +112,9 @@ class _Table:
             closeness = cosines(self._vectors, np.stack([query.vector for query in batch]))
             for query, column in zip(batch, closeness.T, strict=True):
                 keywords = self._bm25(query.concepts)[rows]
-                best = {*_top(column[rows]), *(n for n in _top(keywords) if keywords[n])}
-                found.append([self._hit(rows[n]) for n in best])
+                nearest = _top(column[rows]) if query.vector.any() else []
+                best = {*nearest, *_top(keywords)}
+                found.append([self._hit(int(rows[n])) for n in best])
         return found
 
     def _bm25(self, concepts: Sequence[str]) -> Floats:

@@ -6,6 +6,8 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from bidloom.record import Record
+
 type Floats = NDArray[np.float32]
 type Vectors = NDArray[np.int8]
 
@@ -36,12 +38,20 @@ def compact(rows: Floats) -> Vectors:
 
 
 def cosines(rows: Vectors | Floats, others: Vectors) -> Floats:
-    products = rows.astype(np.float32, copy=False) @ others.astype(np.float32).T
+    products: Floats = rows.astype(np.float32, copy=False) @ others.astype(np.float32).T
     return products / np.float32(_LENGTH**2)
 
 
-def noise_floor(embedder: Embedder) -> float:
-    """The cosine of unrelated texts. It is near 0 for some models and above 0.7 for others."""
-    vectors = compact(embedder.embed(_UNRELATED))
-    pairs = cosines(vectors, vectors)[np.triu_indices(len(vectors), 1)]
-    return max(0.0, round(float(pairs.mean()), 2))
+class Space(Record):
+    """What a library's vectors are."""
+
+    model: str = ""
+    dimensions: int = 0
+    noise_floor: float = 0  # the cosine of unrelated texts: near 0 or above 0.7, by model
+
+    @classmethod
+    def of(cls, embedder: Embedder) -> "Space":
+        vectors = compact(embedder.embed(_UNRELATED))
+        pairs = cosines(vectors, vectors)[np.triu_indices(len(vectors), 1)]
+        floor = min(max(round(float(pairs.mean()), 2), 0), 0.9)
+        return cls(model=embedder.name, dimensions=vectors.shape[1], noise_floor=floor)

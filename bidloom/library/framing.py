@@ -4,29 +4,29 @@ import re
 
 from bidloom.text.words import STOP_WORDS
 
-_VERBS = """achieve act address apply ask assist associate attach attend appoint enforce base carry commission complete
-concern conduct confirm consider consist contain cover define deliver demonstrate describe detail
-employ enable engage ensure exist expect explain follow give handle happen help hold identify implement
-include indicate intend involve like list look maintain make mean meet name need obtain occur offer
-operate outline perform possess propose provide put reach regard relate request require result run
-say see seek share show specify state submit summarise summarize supply support take tell undergo
-undertake use utilise utilize want wish work"""
+_VERBS = """achieve act address apply ask assist associate attach attend appoint enforce base carry
+commission complete concern conduct confirm consider consist contain cover define deliver
+demonstrate describe detail employ enable engage ensure exist expect explain follow give handle
+happen help hold identify implement include indicate intend involve like list look maintain make
+mean meet name need obtain occur offer operate outline perform possess propose provide put reach
+receive regard relate request require result run say see seek share show specify state submit
+summarise summarize supply support take tell undergo undertake use utilise utilize want wish work"""
 _NOUNS = """ability approach aspect bidder capability case circumstance company condition consultant
-contractor copy description evidence example feature firm goal kind level manner matter measure
-mechanism method offeror order organisation organization overview part place practice procedure
-process product proposal proposer provision requirement respect respondent solution step subject
-tenderer thing type way"""
+contractor copy description evidence example feature firm goal kind manner matter measure mechanism
+method offeror order organisation organization overview part place practice procedure process
+product proposal proposer provision requirement respect respondent solution step subject tenderer
+thing type way"""
 _OTHERS = """able above according accordance across actual actually additional adequate adequately
-after against along already among another applicable appropriate appropriately around available basis
-before below between both brief briefly capable certain clear clearly current currently done during
-eg either especially etc every far formal formally frequently full fully further general get given go
-he held her here his ie just least less limited long longer made mandatory many maximum me might
-minimum more most much my necessary new next often once ongoing only other others otherwise out over
-own particular per please possible proper properly quickly rather regular regularly relevant
-responsible routinely same several she some soon specific successful sufficient suitable sure taken
-through throughout time together toward towards typical typically under undertaken until up upon
-usual various very via well whether whom whose why within without yes one two three four five six
-seven eight nine ten twelve twenty thirty sixty ninety"""
+after against along already among another applicable appropriate appropriately around available
+basis before below between both brief briefly capable certain clear clearly current currently done
+during eg either especially etc every far formal formally frequently full fully further general get
+given go he held her here his ie just least less limited long longer made mandatory many maximum me
+might minimum more most much my necessary new next often once ongoing only other others otherwise
+out over own particular per please possible proper properly quickly rather regular regularly
+relevant responsible routinely same several she some soon specific successful sufficient suitable
+sure taken through throughout time together toward towards typical typically under undertaken until
+up upon usual various very via well whether whom whose why within without yes one two three four
+five six seven eight nine ten twelve twenty thirty sixty ninety"""
 
 
 def _plural(word: str) -> str:

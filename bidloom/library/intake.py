@@ -11,7 +11,7 @@ import numpy as np
 from bidloom.documents.model import Document
 from bidloom.errors import BadInput, BidloomError
 from bidloom.library.bundles import Bundle
-from bidloom.library.embedding import Embedder, Vectors, compact, noise_floor
+from bidloom.library.embedding import Embedder, Space, Vectors, compact
 from bidloom.library.index import Index
 from bidloom.library.model import Action, AddReport, Change, Entry
 from bidloom.library.reading import Reading, read_bundle
@@ -137,9 +137,9 @@ class Intake:
             return
         fresh = [held for held in pending.values() if held]
         self._index.settle(fresh)
-        model, floor = self._start.model, self._start.noise_floor
-        if fresh and (model != self._embedder.name or not self._start.holdings):
-            model, floor = self._embedder.name, noise_floor(self._embedder)
+        space = self._start.space
+        if fresh and space.model != self._embedder.name:
+            space = Space.of(self._embedder)
 
         def change(now: Catalogue) -> Catalogue:
             holdings = dict(now.holdings)
@@ -151,7 +151,7 @@ class Intake:
                     holdings[held.entry.id] = held
             if fresh and holdings.keys() & now.holdings.keys() - pending.keys():
                 check_model(now, self._embedder)
-            return Catalogue(model=model, noise_floor=floor, holdings=holdings)
+            return Catalogue(space=space if fresh else now.space, holdings=holdings)
 
         before, self._start = self._shelf.commit(change)
         for name in before.by_volume.keys() - self._start.by_volume.keys():
@@ -166,7 +166,7 @@ class Intake:
             self._index.prepare()
             self._prepared = True
         vectors: dict[str, Vectors] = {}
-        if before and self._start.model == self._embedder.name:
+        if before and self._start.space.model == self._embedder.name:
             old = self._shelf.volume(before.volume)
             for chunk in old.chunks():
                 vectors.update(zip(chunk.texts, old.rows(chunk), strict=True))
@@ -195,9 +195,9 @@ class Intake:
 
 
 def check_model(catalogue: Catalogue, embedder: Embedder) -> None:
-    if catalogue.holdings and catalogue.model != embedder.name:
+    if catalogue.holdings and catalogue.space.model != embedder.name:
         raise BidloomError(
-            f"The library was embedded with {catalogue.model}, but the settings name "
+            f"The library was embedded with {catalogue.space.model}, but the settings name "
             f"{embedder.name}. Change the setting back, or run `bidloom library reindex`."
         )
 

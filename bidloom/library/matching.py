@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bidloom.library.embedding import Vectors, cosines
-from bidloom.library.model import Passage
 from bidloom.library.framing import FRAMING
+from bidloom.library.model import Passage
 from bidloom.library.shelf import Catalogue, Chunk
 from bidloom.text.sentences import split_sentences
 from bidloom.text.words import stem, words
@@ -29,7 +29,9 @@ def gist(text: str) -> Chunk:
     def centrality(position: int) -> float:
         found = dict.fromkeys(stems[position])
         return (
-            sum(math.log1p(weights[t]) for t in found) / (len(found) + 8) / (20 + position) ** 0.3
+            sum(math.log1p(weights[t]) for t in found)
+            / (len(found) + 8)
+            / math.pow(20 + position, 0.3)
         )
 
     central = sorted(range(1, min(len(sentences), _OPENING)), key=centrality, reverse=True)
@@ -43,7 +45,7 @@ def gist(text: str) -> Chunk:
 
 def likeness(catalogue: Catalogue, gists: Sequence[Chunk], wholes: Sequence[Vectors]) -> float:
     """Of two gists, from 0 to 1: half by meaning and half by the words they dwell on."""
-    floor = catalogue.noise_floor
+    floor = catalogue.space.noise_floor
     meaning = (float(cosines(wholes[0], wholes[1])) - floor) / (1 - floor)
     ours, theirs = (_weighted(catalogue, chunk) for chunk in gists)
     wording = sum(weight * theirs.get(term, 0) for term, weight in ours.items())

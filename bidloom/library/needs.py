@@ -21,7 +21,8 @@ _DEFINED = re.compile(r"[Tt]he [A-Z]")
 _OR = re.compile(r",? (?:or|and/or) (?:an? |the )?")
 _QUANTITIES: dict[Quantity, re.Pattern[str]] = {
     "what happened": re.compile(
-        r"\b(most recent|latest|your last|last year|(last|past|previous) \w+ (years|months))\b", re.I
+        r"\b(most recent|latest|your last|last year|(last|past|previous) \w+ (years|months))\b",
+        re.I,
     ),
     "how often": re.compile(r"\bhow (often|frequently|regularly)\b|\bwhat frequency\b", re.I),
     "how long": re.compile(
@@ -57,6 +58,12 @@ class Ask(NamedTuple):
     quantity: Quantity | None  # if the whole question asks for one
 
     @property
+    def is_foreign(self) -> bool:
+        """So much of it is unknown to the library that no passage could be close enough."""
+        unknown = sum(need.weight == 1 for need in self.needs)
+        return unknown >= 3 and unknown >= 0.35 * sum(need.weight for need in self.needs)
+
+    @property
     def concepts(self) -> list[str]:
         return [concept for need in self.needs for concept in need.any_of]
 
@@ -88,6 +95,7 @@ def _needs(text: str, rarity: Rarity, theirs: set[str]) -> Iterator[Need]:
     standards = {found.start(): found for found in STANDARD.finditer(text)}
     examples = [range(*found.span()) for found in _EXAMPLES.finditer(text)]
     shouting = sum(map(str.isupper, text)) > len(text) / 2 and len(tokens) > 3
+    initials = "".join(" " if token[0].lower() in STOP_WORDS else token[0][0] for token in tokens)
     end = 0
     for at, token in enumerate(tokens):
         if (start := token.start()) < end:
@@ -98,9 +106,8 @@ def _needs(text: str, rarity: Rarity, theirs: set[str]) -> Iterator[Need]:
             kind, end, any_of = "standard", found.end(), {standard(found)[-1]}
         elif entry and length > 1:
             end, any_of = tokens[at + length - 1].end(), {entry}
-        elif length := _initials(tokens[at : at + 5], rarity):
-            initials = "".join(word[0][0] for word in tokens[at : at + length])
-            end, any_of = tokens[at + length - 1].end(), {acronym(initials)}
+        elif letters := _acronym(initials[at : at + 5], rarity):
+            end, any_of = tokens[at + len(letters) - 1].end(), {acronym(letters)}
         elif at and token[0][0].isdigit() and _is_version(text, tokens[at - 1], token):
             kind, end, any_of = "name", token.end(), {token[0]}
         elif _frames(token[0], theirs):
@@ -134,16 +141,11 @@ def _is_name(word: str) -> bool:
     return len(word) > 2 and sum(map(str.isupper, word)) > 1
 
 
-def _initials(tokens: list[re.Match[str]], rarity: Rarity) -> int:
-    """How many of these words spell an acronym that the library uses. Three do too often."""
-    initials = ""
-    for token in tokens:
-        if token[0].lower() in STOP_WORDS:
-            break
-        initials += token[0][0]
-        if len(initials) > 3 and rarity(acronym(initials)) < 1:
-            return len(initials)
-    return 0
+def _acronym(initials: str, rarity: Rarity) -> str | None:
+    """The acronym of the library's that these initials begin with. Three letters fit by chance."""
+    letters = initials.partition(" ")[0]
+    spelled = (letters[:length] for length in range(len(letters), 3, -1))
+    return next((found for found in spelled if rarity(acronym(found)) < 1), None)
 
 
 def _either(text: str, needs: Iterator[Need]) -> list[Need]:
@@ -152,11 +154,12 @@ def _either(text: str, needs: Iterator[Need]) -> list[Need]:
     for need in needs:
         last = joined[-1] if joined else None
         if last and _OR.fullmatch(text, last.end, need.start):
+            kinds = {last.kind, need.kind}
             joined[-1] = last._replace(
                 words=text[last.start : need.end],
                 any_of=last.any_of | need.any_of,
                 weight=max(last.weight, need.weight),
-                kind=last.kind if last.kind == need.kind else "name" if "standard" in (last.kind, need.kind) else "word",
+                kind=kinds.pop() if len(kinds) == 1 else "name" if "standard" in kinds else "word",
             )
         else:
             joined.append(need)

@@ -58,7 +58,9 @@ class Ranked(NamedTuple):
     @property
     def focus(self) -> str:
         """The firm's words that bear on the question: a whole answer, or the nearest statement."""
-        return self.passage.answer if self.passage.question else self.candidate.statements[self.best]
+        return (
+            self.passage.answer if self.passage.question else self.candidate.statements[self.best]
+        )
 
 
 def rank(ask: Ask, vector: Vectors, candidates: Sequence[Candidate], floor: float) -> list[Ranked]:
@@ -85,7 +87,9 @@ def _scored(ask: Ask, total: float, candidate: Candidate, closeness: list[float]
         sum([need.weight for need in met if not need.any_of.isdisjoint(mentions)]) / total
         for mentions in candidate.mentions
     ]
-    fits = [_MEANING * near + (1 - _MEANING) * share for near, share in zip(each, together, strict=True)]
+    fits = [
+        _MEANING * near + (1 - _MEANING) * share for near, share in zip(each, together, strict=True)
+    ]
     best = fits.index(max(fits))
     meaning, cover = (each[best] + whole) / 2, (together[best] + anywhere / total) / 2
     score = _MEANING * meaning + (1 - _MEANING) * cover

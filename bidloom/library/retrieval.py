@@ -3,8 +3,10 @@
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from bidloom.library.concepts import concepts
-from bidloom.library.embedding import Embedder, compact
+from bidloom.library.embedding import Embedder, Vectors, compact
 from bidloom.library.index import Hit, Index, Part, Query, Scope
 from bidloom.library.matching import LEAST_LIKENESS, gist, likeness
 from bidloom.library.model import Finding, Match, Question
@@ -57,14 +59,17 @@ class Retrieval:
         if not self.catalogue.holdings or not asks:
             reason = "The library is empty."
             return [Finding(id=question.id, status="gap", reason=reason) for question in questions]
-        vectors = compact(self._embedder.embed([ask.text for ask in distinct]))
-        queries = {a: Query(a.text, a.concepts, v) for a, v in zip(distinct, vectors, strict=True)}
+        queries = self._queries(distinct)
         everywhere = Scope(without=self._volumes(exclude))
         first = self._volumes(linked) - everywhere.without
         found = self._judged(queries, Scope(only=first) if first else everywhere)
         cases = {held.volume for held in self.catalogue.holdings.values() if held.entry.case}
         if first and cases - first - everywhere.without:
-            still_open = {a: query for a, query in queries.items() if found[a].status != "answered"}
+            still_open = {
+                ask: query
+                for ask, query in queries.items()
+                if found[ask].status != "answered" and not ask.is_foreign
+            }
             for ask, wider in self._judged(still_open, everywhere).items():
                 narrow = found[ask].status
                 if narrow == "gap" or _WORTH[wider.status] > _WORTH[narrow]:
@@ -72,12 +77,23 @@ class Retrieval:
         pairs = zip(questions, asks, strict=True)
         return [found[ask].model_copy(update={"id": question.id}) for question, ask in pairs]
 
+    def _queries(self, asks: list[Ask]) -> dict[Ask, Query]:
+        """Embedding is most of the cost of a long tender, so a sure gap goes by keywords alone."""
+        vectors: dict[str, Vectors] = {}
+        if texts := list(dict.fromkeys(ask.text for ask in asks if not ask.is_foreign)):
+            vectors.update(zip(texts, compact(self._embedder.embed(texts)), strict=True))
+        blank = np.zeros(self.catalogue.space.dimensions, np.int8)
+        return {
+            ask: Query(ask.text, ask.concepts, blank if ask.is_foreign else vectors[ask.text])
+            for ask in asks
+        }
+
     def _judged(self, queries: dict[Ask, Query], scope: Scope) -> dict[Ask, Finding]:
         findings = {}
         hits = self._search("proposals", list(queries.values()), scope)
         for (ask, query), near in zip(queries.items(), hits, strict=True):
             candidates = [self._candidate(hit) for hit in near]
-            ranked = rank(ask, query.vector, candidates, self.catalogue.noise_floor)
+            ranked = rank(ask, query.vector, candidates, self.catalogue.space.noise_floor)
             findings[ask] = judge(ask, ranked)
         return findings
 

@@ -10,17 +10,21 @@ from bidloom.library.needs import Ask, Need, Quantity
 from bidloom.library.ranking import Ranked
 from bidloom.text.figures import Figure, figures
 
-_NUMBER = r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w{3,4}ty|none|no)\b"
+_NUMBER = (
+    r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w{3,4}ty|none|no)\b"
+)
 _PERIOD = (
     r"\b(second|minute|hour|day|night|week|month|quarter|year)s?\b|\b(daily|nightly|hourly"
     r"|(bi-?)?(week|month)ly|quarterly|yearly|(semi-?|bi-?)?annual(ly)?)\b"
 )
 _QUANTITIES: dict[Quantity, re.Pattern[str]] = {
     "how often": re.compile(
-        rf"{_PERIOD}|\b(every|each|once|twice|continu\w+|regular(ly)?|periodic\w*|real.time)\b", re.I
+        rf"{_PERIOD}|\b(every|each|once|twice|continu\w+|regular(ly)?|periodic\w*|real.time)\b",
+        re.I,
     ),
     "how long": re.compile(
-        rf"{_PERIOD}|\b(immediate\w*|at once|prompt\w*|until|indefinite\w*|delay|upon|as soon)\b", re.I
+        rf"{_PERIOD}|\b(immediate\w*|at once|prompt\w*|until|indefinite\w*|delay|upon|as soon)\b",
+        re.I,
     ),
     "how many": re.compile(_NUMBER, re.I),
     "what happened": re.compile(
@@ -76,12 +80,13 @@ def says_as_asked(ask: Ask, found: Ranked) -> bool:
     if _share(needs, own) < 0.7 or sum(need.weight for need in needs) < 0.7:
         return False
     spoken = own.split()
-    windows = [frozenset(concepts(" ".join(spoken[at : at + 4]))) for at in range(len(spoken))]
-    return all(
+    windows = [frozenset(concepts(" ".join(spoken[at : at + 5]))) for at in range(len(spoken))]
+    intact = [
         any(one.met_by(window) and other.met_by(window) for window in windows)
         for one, other in pairwise(needs)
         if ask.wording[one.end : other.start] in (" ", "-")
-    )
+    ]
+    return 2 * sum(intact) >= len(intact)
 
 
 def declines(ask: Ask, found: Ranked) -> bool:
@@ -95,7 +100,9 @@ def declines(ask: Ask, found: Ranked) -> bool:
     denied = [clause for clause in clauses if _DENIAL.search(clause)]
     affirmed = [clause for clause in clauses if clause not in denied]
     if _NO.match(passage.answer) and passage.question:
-        if (found.best == 0 or needs[0].kind == "standard") and _share(needs, passage.question) > 0.7:
+        if (found.best == 0 or needs[0].kind == "standard") and _share(
+            needs, passage.question
+        ) > 0.7:
             return True
     elif passage.question and _YES.match(passage.answer):
         affirmed.append(passage.question)

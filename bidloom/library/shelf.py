@@ -16,7 +16,7 @@ import numpy as np
 from bidloom.documents.model import Document
 from bidloom.errors import BidloomError
 from bidloom.library.concepts import concepts
-from bidloom.library.embedding import Vectors, compact
+from bidloom.library.embedding import Space, Vectors, compact
 from bidloom.library.model import Entry, Passage
 from bidloom.record import Record, digest
 from bidloom.storage.files import Files
@@ -62,15 +62,14 @@ class Head(Record):
 
 
 class Catalogue(Record):
-    model: str = ""
-    noise_floor: float = 0
+    space: Space = Space()
     holdings: dict[str, Holding] = {}
     passages_with: dict[str, int] = {}  # by concept
 
     @cached_property
     def version(self) -> str:
         contents = (f"{id} {held.content}" for id, held in sorted(self.holdings.items()))
-        return digest(self.model if self.holdings else "", *contents)
+        return digest(self.space.model if self.holdings else "", *contents)
 
     @cached_property
     def revision(self) -> str:

@@ -6,13 +6,19 @@ from bidloom.library.flags import flags
 from bidloom.library.model import Finding, Status
 from bidloom.library.needs import Ask, Need
 from bidloom.library.ranking import Ranked
-from bidloom.library.scrutiny import declines, lacks_quantity, reservation, says_as_asked, unmet_figures
+from bidloom.library.scrutiny import (
+    declines,
+    lacks_quantity,
+    reservation,
+    says_as_asked,
+    unmet_figures,
+)
 
 NEAREST = 5
 _RELEVANT = 0.36  # the least score of a passage that says something on the question
 _PER_OMISSION = 0.02  # and how much more it needs for each rare thing that it leaves out
 _AS_GOOD = 0.8  # of the best score, for a further passage
-_THOROUGH = 0.7  # the least cover of a full answer
+_THOROUGH = 2 / 3  # the least cover of a full answer
 _RARE = 0.85  # a word this rare in the library is unlikely to be there in other words
 # By meaning alone: below this shared words are an accident, and above that they are no accident.
 _UNRELATED, _SIMILAR, _SAME = 0.3, 0.4, 0.6
@@ -82,7 +88,10 @@ def _is_relevant(ask: Ask, found: Ranked) -> bool:
 def _is_exact(ask: Ask, found: Ranked) -> bool:
     if found.cover < _THOROUGH or ask.wording.endswith(":"):
         return False
-    return found.meaning >= _SAME or (found.meaning >= _SIMILAR and says_as_asked(ask, found))
+    if found.meaning >= _SAME or found.meaning < _SIMILAR:
+        return found.meaning >= _SAME
+    # Having the figure that was asked for is a sign of its own that the topic is the same.
+    return bool(ask.quantity and found.cover > 0.85) or says_as_asked(ask, found)
 
 
 def _gap(ask: Ask, nearest: Sequence[Ranked], relevant: Sequence[Ranked]) -> Finding:
@@ -120,7 +129,7 @@ def _phrases(ask: Ask, unmet: Sequence[Need]) -> list[str]:
     for need in (need for need in ask.needs if need.kind != "aside"):
         last = runs[-1][-1] if runs else None
         adjoins = last and ask.wording[last.end : need.start] in (" ", "-")
-        if adjoins and last in unmet and (need in unmet or last.kind == "word"):
+        if last and adjoins and last in unmet and (need in unmet or last.kind == "word"):
             runs[-1].append(need)
         elif need in unmet:
             runs.append([need])
