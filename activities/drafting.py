@@ -7,7 +7,8 @@ from activities.approving import Found, Task
 from activities.bid import Groundwork, load_bid
 from activities.retrieving import Cases
 from activities.step import step
-from activities.work import Work, compute
+from activities.work import Work
+from bidloom.compute import compute
 from bidloom.runs.model import Parts
 from bidloom.telemetry import measure
 from bidloom.writing.model import Plan, Section, SectionBrief, Writer

@@ -7,7 +7,8 @@ from typing import Any
 from activities.approving import Task
 from activities.bid import Groundwork, load_bid
 from activities.step import activity, step
-from activities.work import Work, compute
+from activities.work import Work
+from bidloom.compute import compute
 from bidloom.errors import BidloomError
 from bidloom.record import digest
 from bidloom.runs import lifecycle

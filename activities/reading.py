@@ -4,7 +4,8 @@ import asyncio
 from typing import Any
 
 from activities.step import step
-from activities.work import Work, compute
+from activities.work import Work
+from bidloom.compute import compute
 from bidloom.documents.model import Document
 from bidloom.errors import BadInput
 from bidloom.record import Record

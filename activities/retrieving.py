@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 from activities.step import step
-from activities.work import Work, compute
+from activities.work import Work
+from bidloom.compute import compute
 from bidloom.errors import BidloomError
 from bidloom.library.model import Case, Match
 from bidloom.record import Record

@@ -2,26 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from functools import partial
-from importlib.metadata import version
 
+from bidloom import __version__
 from bidloom.record import Record, digest
 from bidloom.runs.model import Inputs, Run
 from bidloom.services import Services
 from bidloom.storage.records import create_record
 from bidloom.usage import Meter
-
-# Python runs one thread at a time, so more of these would only starve the API's requests.
-_COMPUTE = ThreadPoolExecutor(2, thread_name_prefix="compute")
-_RELEASE = version("bidloom")
-
-
-async def compute[T](function: Callable[..., T], *args: object, **named: object) -> T:
-    """Run work that keeps a processor busy, away from the event loop."""
-    call = partial(copy_context().run, function, *args, **named)
-    return await asyncio.get_running_loop().run_in_executor(_COMPUTE, call)
 
 
 class Work:
@@ -45,7 +32,7 @@ class Work:
 
     async def once(self, inputs: list[str], make: Callable[[], Awaitable[Record]]) -> str:
         """The ref of this step's output for these inputs, made only if no attempt has made it."""
-        ref = f"runs/{self.run.id}/steps/{self.name}-{digest(_RELEASE, *inputs)}"
+        ref = f"runs/{self.run.id}/steps/{self.name}-{digest(__version__, *inputs)}"
         self.reused = await asyncio.to_thread(self.store.records.read, ref) is not None
         if not self.reused:
             await asyncio.to_thread(create_record, self.store.records, ref, await make())

@@ -1,7 +1,6 @@
 """The FastAPI app, and the bridge from the HTTP trigger to it."""
 
 from functools import cache
-from importlib.metadata import version
 from typing import Any
 
 from azure.functions import AsgiMiddleware, HttpRequest, HttpResponse
@@ -12,6 +11,7 @@ from pydantic.json_schema import models_json_schema
 from starlette.exceptions import HTTPException
 from starlette.middleware.exceptions import ExceptionMiddleware
 
+from bidloom import __version__
 from bidloom.api import approvals, library, operations, opportunities, revisions
 from bidloom.api.bodies import DOCUMENTED
 from bidloom.api.problems import MEDIA_TYPE, Problem, explain, problem
@@ -41,7 +41,7 @@ class _App(FastAPI):
 def build_app() -> FastAPI:
     app = _App(
         title="Bidloom",
-        version=version("bidloom"),
+        version=__version__,
         openapi_url="/api/openapi.json",
         docs_url=None,  # both viewers load their scripts from a CDN
         redoc_url=None,

@@ -5,6 +5,7 @@ from importlib import import_module
 
 import click
 
+from bidloom import __version__
 from bidloom.errors import BidloomError, PassingFault
 
 # Listed here so that `--help` imports none of them.
@@ -41,7 +42,7 @@ class _LazyGroup(click.Group):
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="bidloom")
+@click.version_option(__version__)
 def bidloom() -> None:
     """Turn an opportunity or RFP into a cited proposal from your past bids."""
 

@@ -1,0 +1,3 @@
+from bidloom.cli import main
+
+main()
