@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Awaitable, Iterable, Mapping
+from dataclasses import replace
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
@@ -122,7 +123,8 @@ class Step:
         async with pace.turn(server.url):
             if self._fault:
                 raise self._fault
-            self._meter.admit()
+            # Reading what the run has spent may touch storage; the copy is safe in a thread.
+            await asyncio.to_thread(replace(self._meter, by_model={**self._meter.by_model}).admit)
             try:
                 async with pace.deadline(server.url, server.settings.model_timeout):
                     response = await agent.run(message, options={"max_tokens": tokens})

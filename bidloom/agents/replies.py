@@ -25,9 +25,8 @@ class Move(Reply):
 
 
 class SharedFact(Reply):
-    name: Literal["duration", "phases", "solution"]
+    name: Literal["duration", "solution"]
     value: str
-    evidence: str
 
 
 class ResearchTask(Reply):
@@ -48,9 +47,9 @@ class Written(Reply):
 
 
 class Block(Reply):
+    requirement: str
     heading: str
     layout: Literal["paragraph", "bullets", "table"]
-    answers: list[str]
     sentences: list[Written]
 
 

@@ -57,24 +57,27 @@ def faithful(request):
             return {"labels": [{"id": b["id"], "kind": "work"} for b in task["blocks"]]}
 
 
+def evidence_of(task):
+    return [piece for part in task["parts"] for piece in part["evidence"]]
+
+
+def written(text, *evidence, kind="claim"):
+    return {"text": text, "kind": kind, "evidence": list(evidence)}
+
+
+def block(*sentences, requirement="", heading="", layout="paragraph"):
+    shape = {"requirement": requirement, "heading": heading, "layout": layout}
+    return shape | {"sentences": list(sentences)}
+
+
 def _blocks(task):
-    unused = {piece["id"]: piece for piece in task["evidence"]}
-    asks = task.get("requirements") or [{"evidence": list(unused)}]
-    blocks = []
-    for ask in asks:
-        room, sentences = task["max_words"] // len(asks), []
-        for piece in [unused[id] for id in ask["evidence"] if id in unused]:
-            room -= len(piece["text"].split())
-            if sentences and room < 0:
-                break
-            kind = "claim" if piece["source"] == "firm" else "context"
-            sentences.append({"text": piece["text"], "kind": kind, "evidence": [piece["id"]]})
-            del unused[piece["id"]]
-        answers = [ask["id"]] if "id" in ask else []
-        blocks.append(
-            {"heading": "", "layout": "paragraph", "answers": answers, "sentences": sentences}
+    return [
+        block(
+            *(written(e["text"], e["id"], kind=e["kind"]) for e in part["evidence"]),
+            requirement=part["id"],
         )
-    return blocks
+        for part in task["parts"]
+    ]
 
 
 def fill(schema, text, root=None, name="", n=0):
@@ -99,7 +102,7 @@ def lying(request):
     if request.role == "researcher":
         return " ".join(LIES)
     lies = itertools.cycle(LIES)
-    ids = {"evidence": "E", "answers": "R", "requirement": "R", "section": "S", "id": "T"}
+    ids = {"evidence": "E", "requirement": "R", "section": "S", "id": "T"}
     return fill(
         request.format["schema"],
         lambda name, n: f"{ids[name]}{n + 1}" if name in ids else next(lies),

@@ -1,0 +1,39 @@
+"""The checker: a second opinion on paraphrases that have already passed every rule."""
+
+from collections.abc import Sequence
+
+from bidloom.agents.calls import Step
+from bidloom.agents.faults import Unusable
+from bidloom.agents.roles import CHECKER
+from bidloom.agents.vetting import Vetted, plain
+from bidloom.usage import OverBudget
+
+
+async def second_opinion(
+    passed: Sequence[Vetted], evidence: Sequence[list[str]], step: Step
+) -> None:
+    """Rejects each doubtful sentence that the checker does not confirm against its evidence.
+    It never sees one that a rule has blocked, so it cannot overrule a rule."""
+    pairs = [
+        (v, shown)
+        for v, shown in zip(passed, evidence, strict=True)
+        if v.sentence and v.doubtful and shown
+    ]
+    doubts = {f"T{n}": pair for n, pair in enumerate(pairs, 1)}
+    if not doubts:
+        return
+    task = [{"id": id, "text": v.text, "evidence": shown} for id, (v, shown) in doubts.items()]
+    silence = "The checker did not confirm it."
+    try:
+        verdicts = (await step.ask(CHECKER, {"sentences": task}, 100 + 60 * len(task))).verdicts
+    except (Unusable, OverBudget) as fault:
+        verdicts, silence = [], f"{silence} {fault}"
+    confirmed = {verdict.id for verdict in verdicts if verdict.supported}
+    objections = {verdict.id: verdict.reason for verdict in verdicts if not verdict.supported}
+    for id, (vetted, _) in doubts.items():
+        if id in objections:
+            vetted.reject(
+                f"The checker found it unsupported. {plain(objections[id])[:200]}".strip()
+            )
+        elif id not in confirmed:
+            vetted.reject(silence)

@@ -1,0 +1,141 @@
+"""Cuts a section, as the library's own words would have it, into the places that a model writes.
+
+Starting from that version means that a model is shown only sentences that are fit for the
+buyer, that every place has something to fall back on, and that open items stay code's to mark.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bidloom.checks.tense import stance
+from bidloom.library.model import Case, Tier
+from bidloom.text.figures import figures
+from bidloom.text.words import terms
+from bidloom.writing.model import SUMMARY, Ask, Line, Part, Section, SectionBrief, Sentence
+from bidloom.writing.outline import lines_of
+from bidloom.writing.reuse import reuse_answer
+from bidloom.writing.stock import declines
+
+BATCH_WORDS = 300  # of evidence; a call's time grows with the words that it writes
+BATCH_SLOTS = 8
+SUMMARY_WORDS = 220
+MOST_SPARE = 30
+
+
+@dataclass(eq=False)
+class Piece:
+    """One sentence of evidence."""
+
+    sentence: Sentence
+    slot: "Slot | None" = None  # None for one that is on offer to every slot
+    essential: bool = False  # the answer would mislead without it
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms(self.sentence.text))
+
+
+@dataclass(eq=False)
+class Slot:
+    """A section's opening, or what stands under one heading."""
+
+    heading: Part | None = None
+    ask: Ask | None = None
+    parts: list[Part] = field(default_factory=list)  # in the library's words
+    fixed: list[Part] = field(default_factory=list)  # those of them that no model rewrites
+    pieces: list[Piece] = field(default_factory=list)
+    max_words: int = 0
+
+    @property
+    def words(self) -> int:
+        return sum(word_count(piece.sentence) for piece in self.pieces)
+
+
+def word_count(sentence: Sentence) -> int:
+    return len(sentence.text.split())
+
+
+def cut(section: Section, brief: SectionBrief) -> list[Slot]:
+    asks = {ask.id: ask for ask in brief.asks}
+    tiers = {passage.id: passage.tier for passage in brief.passages}
+    slots = [Slot()]
+    for part in section.parts:
+        if part.kind == "heading":
+            headed = (asks[r] for s in part.sentences for r in s.requirements if r in asks)
+            slots.append(Slot(part, next(headed, None)))
+            continue
+        slot = slots[-1]
+        slot.parts.append(part)
+        cited = [sentence for sentence in part.sentences if sentence.citations]
+        if not cited or any(_stands_as_it_is(s, slot.ask, tiers) for s in cited):
+            slot.fixed.append(part)
+        else:
+            slot.pieces += [Piece(s, slot, _is_essential(s, slot.ask, tiers)) for s in cited]
+    _share_words(slots, section, brief)
+    return slots
+
+
+def _stands_as_it_is(sentence: Sentence, ask: Ask | None, tiers: dict[str, Tier]) -> bool:
+    """A refusal, a configured price or an unverified web finding is not for polishing."""
+    sources = {tiers[citation.source] for citation in sentence.citations}
+    priced = "enterprise" in sources and any(f.is_money for f in figures(sentence.text))
+    return priced or "web" in sources or bool(ask and ask.declined)
+
+
+def _is_essential(sentence: Sentence, ask: Ask | None, tiers: dict[str, Tier]) -> bool:
+    asked = {figure.dimension for figure in figures(ask.text)} if ask else set()
+    return (
+        declines(sentence.text)
+        or any(tiers[citation.source] == "expert" for citation in sentence.citations)
+        or any(figure.dimension in asked for figure in figures(sentence.text))
+    )
+
+
+def _share_words(slots: list[Slot], section: Section, brief: SectionBrief) -> None:
+    """Each slot has room for its evidence, and shares what the page limit leaves over."""
+    open_slots = [slot for slot in slots if slot.pieces]
+    spare = max((brief.max_words or 0) - sum(map(word_count, section.sentences)), 0)
+    for slot in open_slots:
+        extra = slot.words // 3 + 30 + 60 * bool(brief.requests)
+        if brief.purpose == SUMMARY:
+            extra = max(extra, SUMMARY_WORDS - slot.words)
+        slot.max_words = slot.words + (
+            min(extra, spare // len(open_slots)) if brief.max_words else extra
+        )
+
+
+def spare_pieces(brief: SectionBrief, cases: Sequence[Case], slots: list[Slot]) -> list[Piece]:
+    """The body, for a summary. For a reviewer's request, the unused sentences nearest to it."""
+    pieces = [Piece(sentence) for sentence in brief.body if sentence.citations]
+    if not brief.requests or brief.purpose == SUMMARY:
+        return pieces
+    used = {c.quote for slot in slots for p in slot.pieces for c in p.sentence.citations}
+    wanted = set(terms(" ".join(brief.requests)))
+    lines = [line for line in _library_lines(brief) if line.quote not in used]
+    lines.sort(key=lambda line: -len(wanted.intersection(terms(line.quote))))
+    for line in lines[:MOST_SPARE]:
+        said = reuse_answer(Ask(id="", text="", status="answered", lines=[line]), brief, cases)
+        pieces += [Piece(sentence.but(requirements=[])) for sentence in said if sentence.citations]
+    return pieces
+
+
+def _library_lines(brief: SectionBrief) -> Iterator[Line]:
+    for passage in (passage for passage in brief.passages if passage.tier == "library"):
+        for line in lines_of(passage, "fact"):
+            tense = stance(line.quote)
+            if passage.case and tense != "standing":
+                yield line.but(use="result" if tense == "delivered" else "precedent")
+            else:
+                yield line
+
+
+def batches(slots: list[Slot]) -> list[list[Slot]]:
+    made: list[list[Slot]] = []
+    for slot in (slot for slot in slots if slot.pieces):
+        last = made[-1] if made else []
+        if 0 < len(last) < BATCH_SLOTS and sum(s.words for s in (*last, slot)) <= BATCH_WORDS:
+            last.append(slot)
+        else:
+            made.append([slot])
+    return made
