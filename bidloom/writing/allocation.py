@@ -7,7 +7,7 @@ from bidloom.library.model import Finding, Passage
 from bidloom.text.figures import figures
 from bidloom.text.words import terms
 from bidloom.writing.model import Line
-from bidloom.writing.stock import Candidate, Stock, declines, fingerprint
+from bidloom.writing.stock import NEGATIVE, Candidate, Stock, declines, fingerprint
 
 _USE_WEIGHT = {"precedent": 0.6}
 _NEARLY_AS_GOOD = 0.7
@@ -90,7 +90,7 @@ class Allocator:
             titled = self._share(asked & set(terms(passage.heading)), whole)
             for candidate in self._stock.of(passage):
                 score = self._share(asked & candidate.terms, whole) + titled / 3 + 0.2 / (1 + rank)
-                if finding.declined and declines(candidate.line.quote):
+                if finding.declined and NEGATIVE.search(candidate.line.quote):
                     score += 1
                 scored.append((score * _USE_WEIGHT.get(candidate.line.use, 1), candidate))
         return sorted(scored, key=lambda pair: -pair[0])
@@ -121,7 +121,8 @@ class Allocator:
     def _offer(self, need: Need, candidate: Candidate) -> None:
         """Takes a sentence, with those it leans on, if they are free, new and fit."""
         wanted = [link for link in candidate.chain if link not in need.chosen]
-        if any(link.key in self._taken for link in wanted) or declines(candidate.line.quote):
+        aside = declines(candidate.line.quote) and len(candidate.terms & set(terms(need.text))) < 2
+        if aside or any(link.key in self._taken for link in wanted):
             return
         repeats = any(
             len(candidate.terms & chosen.terms) > _SAME_WORDS * len(candidate.terms | chosen.terms)

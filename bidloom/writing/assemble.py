@@ -1,5 +1,6 @@
 """Puts the drafted sections together as one proposal, and says truly what it answers."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from bidloom.writing.model import SUMMARY, Author, Bid, Part, Plan, Removal, Sec
 from bidloom.writing.phrasing import GAP_OPENING, SEE, gap, label
 from bidloom.writing.proposal import Compliance, Gap, Proposal
 from bidloom.writing.sources import Numbering
-from bidloom.writing.stock import declines, fingerprint, leans
+from bidloom.writing.stock import fingerprint, leans, turns_down
 from bidloom.writing.topics import TOPICS
 
 MODES: dict[Author, str] = {
@@ -21,6 +22,7 @@ MODES: dict[Author, str] = {
     "against its source.",
     "person": "Written by our team, starting from a draft made from our own documents.",
 }
+_CALL = re.compile(r"^(?:(?:request|invitation|call) (?:for|to) \w+|RF[PQ]) ?[:–—-] (?=\w)", re.I)
 _RANK: list[Status] = ["gap", "partial", "answered"]
 
 
@@ -50,7 +52,7 @@ def assemble(bid: Bid, plan: Plan, sections: list[Section], notices: list[str]) 
     rows = [editor.compliance(r, findings.get(r.id), numbering) for r in bid.shred.requirements]
     mode = _mode(ordered)
     return Proposal(
-        title=bid.title,
+        title=_CALL.sub("", bid.title),
         customer=bid.customer,
         firm=bid.firm,
         mode=mode,
@@ -72,7 +74,8 @@ class _Editor:
 
     def __init__(self, bid: Bid, plan: Plan, sections: Sequence[Section]) -> None:
         self.disclosure = Disclosure(bid.cases, bid.customer)
-        self.passages = {p.id: p for holder in (*plan.sections, *sections) for p in holder.passages}
+        self.passages = {p.id: p for brief in plan.sections for p in brief.passages}
+        self.passages |= {p.id: p for section in sections for p in section.passages}
         self.removed: list[Removal] = []
         self.responses: dict[str, _Response] = defaultdict(_Response)
         for brief in plan.sections:
@@ -95,7 +98,7 @@ class _Editor:
             if part.kind == "heading" and guarded.sentences:
                 number = self._reference(guarded.sentences[0].requirements)
                 place = f"{number} under “{title.text}”" if number else f"“{title.text}”"
-            if part.kind in ("paragraph", "bullet") and section.written_by != "person":
+            if part.kind in ("paragraph", "bullet"):
                 guarded = self._without_repeats(guarded, place)
             if guarded.every:
                 parts.append(guarded.map(self._with_number(part)))
@@ -137,6 +140,9 @@ class _Editor:
             return None
         return sentence.model_copy(update={"text": text})
 
+    def _by_expert(self, sentence: Sentence) -> bool:
+        return any(self.passages[c.source].tier == "expert" for c in sentence.citations)
+
     def _record(self, part: Part) -> None:
         for sentence in part.every:
             for requirement in sentence.requirements:
@@ -154,7 +160,7 @@ class _Editor:
             needed = (
                 following and leans(following.text) and _substance(following) not in self._first
             )
-            if key in self._first and not needed:
+            if key in self._first and not needed and not self._by_expert(sentence):
                 dropped |= dict.fromkeys(sentence.requirements, self._first[key])
                 continue
             if key:
@@ -192,21 +198,22 @@ class _Editor:
             given = self._answers.get(requirement.id)
             answer = self.disclosure.clean(given.answer) if given else ""
             status: Status = "answered" if given else "gap"
-            return Compliance(**fields, status=status, declined=declines(answer), answer=answer)
+            declined = turns_down(requirement.text, answer)
+            return Compliance(**fields, status=status, declined=declined, answer=answer)
         finding = finding or Finding(id=requirement.id, status="gap", reason="")
         response = self.responses[requirement.id]
-        vouched = [
-            sentence
-            for sentence in response.said
-            if any(self.passages[c.source].tier == "expert" for c in sentence.citations)
-        ]
+        vouched = list(filter(self._by_expert, response.said))
         status = "gap" if not response.said else "partial" if response.open else "answered"
         reason = "Answered by our team." if vouched else finding.reason
         if not vouched:
             if _RANK.index(status) < _RANK.index(finding.status):
                 reason = f"{reason} The draft still leaves this open.".strip()
             status = min(status, finding.status, key=_RANK.index)
-        declined = any(declines(s.text) for s in vouched) if vouched else finding.declined
+        declined = finding.declined
+        if vouched:
+            # A reviewer who adds to the library's "we do not" has not overturned it.
+            stands = declined and any(s not in vouched for s in response.said)
+            declined = stands or turns_down(requirement.text, vouched[0].text)
         said = list({s.text: numbering.numbered(s) for s in response.said}.values())
         return Compliance(
             **fields,

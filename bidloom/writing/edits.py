@@ -141,12 +141,14 @@ def _with_news(parts: list[Part], drafted: Section, before: Section) -> list[Par
     recent = {passage.id for passage in drafted.passages if passage.tier in ("expert", "web")}
     present = [sentence for part in parts for sentence in part.every]
 
+    deleted = seen - {fingerprint(sentence.text) for sentence in present}
+
     def news(sentence: Sentence) -> Sentence | None:
         if sentence in present:
             return None
         if set(sentence.requirements) - mentioned:
             return sentence
-        if sentence.kind in ("gap", "label") or fingerprint(sentence.text) in seen:
+        if sentence.kind in ("gap", "label") or fingerprint(sentence.text) in deleted:
             return None
         vouched = any(citation.source in recent for citation in sentence.citations)
         return sentence if vouched or unsettled & set(sentence.requirements) else None

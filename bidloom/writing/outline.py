@@ -15,7 +15,7 @@ from bidloom.text.sentences import split_sentences
 from bidloom.writing.allocation import Allocator, Need
 from bidloom.writing.model import SUMMARY, Ask, Bid, Line, Plan, SectionBrief, Use
 from bidloom.writing.placement import Slot, heading_of, place
-from bidloom.writing.stock import Stock, declines
+from bidloom.writing.stock import Stock, turns_down
 from bidloom.writing.style import read_setting
 from bidloom.writing.timeline import phases
 from bidloom.writing.topics import topic_of_passage
@@ -112,12 +112,10 @@ class _Planner:
         routed: dict[str, list[Line]] = defaultdict(list)
         for passage in self._bid.enterprise:
             priced = any(figure.is_money for figure in figures(passage.text))
-            topic = topic_of_passage(passage)
-            topic = topic if topic == "situation" else "price" if priced else "architecture"
-            homes = (s for wanted in (topic, SUMMARY) for s in self._slots if wanted in s.topics)
-            home = next(homes, self._slots[-1])
-            if SUMMARY in home.topics and topic != "situation":
-                home = self._slots[-1]
+            topic = topic_of_passage(passage) or ("price" if priced else "architecture")
+            fallback = SUMMARY if topic == "situation" else "architecture"
+            wanted = (topic,) if topic == "price" else (topic, fallback)
+            home = next((s for t in wanted for s in self._slots if t in s.topics), self._slots[-1])
             routed[home.id] += lines_of(passage, "context" if topic == "situation" else "fact")
         return routed
 
@@ -165,20 +163,20 @@ class _Planner:
         return lines if lines and lines == self._from_library(lines) else None
 
     def _opening(self, slot: Slot, answers: dict[str, list[Line]]) -> list[Line]:
-        """What a section says of its own accord. One with answers of its own needs little."""
+        """What a section says of its own accord. One that has answers needs no more."""
         if SUMMARY in slot.topics:
             profile = [p for p in self._related["experience"] if p.case is None]
             results = [p for p in self._related["metrics"] if p.case]
             return self._allocator.fill(profile, 1, 50) + self._allocator.headlines(results, 2)
-        answered = sum(requirement.id in answers for requirement in slot.requirements)
+        answered = any(requirement.id in answers for requirement in slot.requirements)
         earlier = self._earlier.get(slot.id)
-        if answered > 1 or (earlier and sum(bool(ask.lines) for ask in earlier.asks) > 1):
+        if answered or (earlier and any(self._from_library(ask.lines) for ask in earlier.asks)):
             return []
         passages = [
             p for topic in slot.topics if topic != "situation" for p in self._related[topic]
         ]
         room = self._room(slot, 2, _OPENING_WORDS)
-        return self._allocator.fill(passages, 1 if answered else 3, room)
+        return self._allocator.fill(passages, 1 if slot.requirements else 3, room)
 
     def _brief(
         self, slot: Slot, opening: list[Line], answers: dict[str, list[Line]]
@@ -217,14 +215,15 @@ class _Planner:
 
     def _ask(self, requirement: Requirement, lines: list[Line]) -> Ask:
         finding = self._findings.get(requirement.id) or Finding(id="", status="gap", reason="")
+        asked = requirement.text
         status, declined = finding.status if lines else "gap", finding.declined and bool(lines)
-        missing = finding.missing
-        if lines and not declined and (unmet := _unmet_figures(requirement.text, lines)):
-            status = "partial"
-            missing = [*unmet, *(m for m in missing if not any(m in figure for figure in unmet))]
+        missing = list(dict.fromkeys([*finding.missing, *_only_offered_before(asked, lines)]))
+        if lines and not declined:
+            second_hand = all(line.use == "precedent" for line in lines)
+            status = "partial" if second_hand or missing != finding.missing else status
         if answer := self._answers.get(requirement.id):
             # The expert has the last word, over a library that may be out of date.
-            declined = declines(answer.answer)
+            declined = turns_down(asked, answer.answer)
             proof = [] if declined or finding.declined else lines
             status, missing, lines = "answered", [], [*lines_of(answer, "fact"), *proof]
         return Ask(
@@ -241,19 +240,17 @@ class _Planner:
         )
 
 
-def _unmet_figures(asked: str, lines: list[Line]) -> list[str]:
-    """The buyer's figures that the answer neither equals nor betters. Only a person may commit
-    to those. An earlier offer of the same figure is no commitment either."""
-    stated = [f for line in lines if line.use != "precedent" for f in figures(line.quote)]
-    unmet = []
-    for wanted in figures(asked):
-        alike = [figure for figure in stated if figure.dimension == wanted.dimension]
-        better = {"at most": -1, "at least": 1}.get(wanted.bound or "", 0)
-        met = any(f.equals(wanted) or (f.amount - wanted.amount) * better > 0 for f in alike)
-        starting_point = asked[: wanted.span[0]].endswith("from ")
-        if not (met or wanted.is_count or starting_point):
-            unmet.append(asked[slice(*wanted.span)])
-    return unmet
+def _only_offered_before(asked: str, lines: list[Line]) -> list[str]:
+    """The buyer's figures that only a precedent meets. An old offer is no commitment."""
+    offered = [f for line in lines if line.use == "precedent" for f in figures(line.quote)]
+    standing = [f for line in lines if line.use != "precedent" for f in figures(line.quote)]
+    return [
+        asked[slice(*wanted.span)]
+        for wanted in figures(asked)
+        if not wanted.is_count
+        and any(wanted.dimension == figure.dimension for figure in offered)
+        and not any(map(wanted.equals, standing))
+    ]
 
 
 def _background(excerpts: list[Excerpt]) -> list[Passage]:

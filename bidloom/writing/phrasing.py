@@ -18,24 +18,27 @@ _BIDDER = (
     r"(?:(?:the|each|all|any) )?(?:(?:successful|selected|awarded) )?(?:supplier|contractor|vendor|"
     r"bidder|offeror|proposer|respondent|tenderer|consultant|provider|firm|you)s?"
 )
+_PRODUCT = r"the (?:proposed )?(?:solution|system|platform|software|service|application)"
 _DUTY = re.compile(
-    rf"{_BIDDER} (?:shall|must|should|will|(?:is|are) (?:required|expected) to)(?! not) (?:also )?",
+    rf"(?:{_BIDDER}|{_PRODUCT}) (?:shall|must|should|will|(?:is|are) (?:required|expected) to) "
+    r"(?:also )?(?!not\b|also\b|be\b|have\b)",
     re.I,
 )
+_GOAL = re.compile(r"[A-Z][^,;]{1,60}? (?:wants?|would like|aims?|seeks?|is seeking) (?:to )?")
 _DESCRIBE = re.compile(
     r"(?:please )?(?:briefly )?(?:describe|explain|outline|set out|tell us|detail|state|list)"
     r"(?: in detail)? (?:about )?",
     re.I,
 )
-_OURS = {"your": "our", "you": "we", "yours": "ours"}
+_YOU = re.compile(r"\b((?:how|what|whether|that|when|where|which|why|if) )you\b")
 # Where a sentence can be cut and still read whole, the cleanest first.
 _BREAKS = (
     re.compile(r"[.;:?] | \(| [–—-] |,? (?:including|such as|so that|in order to|which|e\.g\.)\b"),
     re.compile(r", (?:and|with|but|or|using|covering|from|to|by|in|at|for|each|where|when)\b"),
-    re.compile(r" (?:with|within|by|before|after|using|through|throughout|during|without|as)\b"),
+    re.compile(r" (?:with|within|by|before|after|using|through|throughout|during|without|that)\b"),
 )
 _CAPTION_WORDS = 16
-_PLACED = re.compile(r"\b(?:for|at|with) (?:an?|one|another|the) |^(?:for|at|in|on) ", re.I)
+_PLACED = re.compile(r"^(?:For|At|In|On) |\bfor an? |^We (?:learn|found that)")
 _COMMON_OPENERS = STOP_WORDS | {"every", "after", "within", "most", "both", "one", "two", "three"}
 
 
@@ -55,14 +58,12 @@ def shorten(text: str, limit: int) -> str | None:
 def caption(ask: Ask, limit: int = _CAPTION_WORDS) -> str:
     """A requirement as a heading: "The Supplier shall train staff" gives "Train staff"."""
     text = ask.text
-    if duty := _DUTY.match(text):
+    if duty := _DUTY.match(text) or _GOAL.match(text):
         text = text[duty.end() :]
     if asked := _DESCRIBE.match(text):
         text = text[asked.end() :]
         if not re.search(r"\b(?:we|our|us)\b", text, re.I):
-            text = re.sub(
-                r"\byou(?= (?:will|would|have|can)\b)|\byours?\b", lambda m: _OURS[m[0]], text
-            )
+            text = re.sub(r"\byour\b", "our", _YOU.sub(r"\1we", text))
     if "?" in text:
         question = text[: text.index("?") + 1]
         text, limit = question, 2 * limit
@@ -129,7 +130,7 @@ def _placed(text: str, passage: Passage, disclosure: Disclosure) -> bool:
     """Whether a result already says where it happened. We never add the bid's own customer:
     bids often tell of work done for someone else."""
     named = passage.case and disclosure.describe(passage.case).lower() in text.lower()
-    return bool(named or _PLACED.match(text) or re.search(r"\bfor an? ", text))
+    return bool(named or _PLACED.search(text))
 
 
 def _precedents(text: str, passage: Passage, disclosure: Disclosure, opens: bool) -> Iterator[str]:

@@ -25,7 +25,7 @@ from bidloom.writing.outline import lines_of, plan_outline
 from bidloom.writing.phrasing import caption, framings, gap, label, listing
 from bidloom.writing.requests import honour
 from bidloom.writing.style import StyleGuide, restyle
-from bidloom.writing.summary import outline_of_offer
+from bidloom.writing.summary import headline, outline_of_offer
 from bidloom.writing.timeline import COLUMNS, phase
 from bidloom.writing.topics import TOPICS
 
@@ -127,7 +127,10 @@ class _Drafter:
         things = [f"“{item}”" for item in ask.missing if not figures(item)][:4]
         wanted = [f"whether we commit to {listing(targets)}"] if targets else []
         wanted += [f"our position on {listing(things)}"] if things else []
-        return [*said, self._gap(", and ".join(wanted) or "the rest of this requirement", [ask.id])]
+        return [
+            *said,
+            self._gap(", and ".join(wanted) or "confirm that this answers it in full", [ask.id]),
+        ]
 
     def _gap(self, what: str, requirements: Sequence[str]) -> Sentence:
         return self._first([gap(what, requirements)]) or gap("our response", requirements)
@@ -158,25 +161,18 @@ class _Drafter:
         return sentences
 
     def _prose(self, lines: Iterable[Line]) -> list[Part]:
-        """A paragraph for each passage. What a system gave line by line stays a list."""
-        parts = []
-        for source, run in groupby(lines, lambda line: line.source):
-            passage, sentences = self._passages[source], self._sentences(run)
-            priced = [s for s in sentences if any(f.is_money for f in figures(s.text))]
-            listed = priced if passage.tier == "enterprise" and len(priced) > 2 else []
-            for is_item, group in groupby(sentences, listed.__contains__):
-                if is_item:
-                    parts += [Part(kind="bullet", sentences=[sentence]) for sentence in group]
-                else:
-                    parts.append(Part(kind="paragraph", sentences=list(group)))
-        return parts
+        """A paragraph for each passage."""
+        paragraphs = (self._sentences(run) for _, run in groupby(lines, lambda line: line.source))
+        return [Part(kind="paragraph", sentences=said) for said in paragraphs if said]
 
     def _summary(self) -> list[Part]:
         brief = self._brief
         own = [line for line in brief.lines if self._passages[line.source].tier == "library"]
         opening = self._prose(line for line in brief.lines if line not in own)
         offer = outline_of_offer(brief.body, self._first)
-        paragraphs = [offer, self._sentences(own)]
+        profile = self._sentences(line for line in own if line.use != "result")
+        results = self._sentences(line for line in own if line.use == "result")
+        paragraphs = [offer, [*profile, *[*headline(brief.body, self._first), *results][:2]]]
         if not offer and not self._expert_spoke():
             paragraphs.append([self._section_gap()])
         return opening + [Part(kind="paragraph", sentences=said) for said in paragraphs if said]
@@ -210,9 +206,9 @@ class _Drafter:
             title = self._first([label(caption(ask), [ask.id])])
             yield Part(kind="heading", sentences=[title or label("Requirement", [ask.id])])
             if said[0].kind == "gap" and title:
-                named = [f"“{item}”" for item in ask.missing[:3] if not item.islower()]
+                names = listing([f"“{item}”" for item in ask.missing[:3] if not item.islower()])
                 said = [
-                    self._gap("our response" + (named and f" on {listing(named)}" or ""), [ask.id])
+                    self._gap(f"our position on {names}" if names else "our response", [ask.id])
                 ]
             yield Part(kind="paragraph", sentences=said)
         if apart:

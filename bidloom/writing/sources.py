@@ -56,7 +56,7 @@ class Numbering:
             name, date = self._safe(_title(passage), passage) or kind, passage.date
         heading = self._safe(passage.heading.rpartition(" > ")[2], passage)
         dated = f"{name} ({date[:4]})" if date else name
-        return f"{dated}: {heading}" if heading and heading != name else dated
+        return f"{dated}, “{heading}”" if heading and heading != name else dated
 
     def _safe(self, text: str, passage: Passage) -> str:
         return "" if self._disclosure.leaks(text, passage.case) else text

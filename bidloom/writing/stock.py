@@ -20,26 +20,28 @@ from bidloom.writing.phrasing import framings
 _LEANS = re.compile(
     r"(?:This|That|These|Those|It|Its|They|Their|He|She|His|Her|Such|Both|However|Also|Then|Thus|"
     r"Therefore|Instead|Otherwise|Besides|But|And|So|For example|For instance|As a result|Each one|"
-    r"We also|Second(?:ly)?|Third(?:ly)?|Finally|Furthermore|Moreover|Additionally|In addition)\b"
+    r"We also|We now|Second(?:ly)?|Third(?:ly)?|Finally|Furthermore|Moreover|Additionally|In addition)\b"
 )
 _POINTS_AWAY = re.compile(
-    r"https?://|www\.|\[[A-Z]+\]|@\w|\b(?:see|shown|listed|described|as|table|figure) (?:below|above)"
-    r"\b|\b(?:here|below|above|as follows)[.:)]|\b(?:see|please|click|tbd)\b|"
-    r"\b(?:appendix|annex|section|figure|table) [A-Z\d]\b|\bthe following\b[^:]*$",
+    r"https?://|www\.|\[[A-Z]+\]|@\w|\b(?:shown|listed|described|as|table|figure) (?:below|above)\b"
+    r"|\b(?:here|below|above|as follows)(?:[.)]|$)|(?:^|\()see\b|\b(?:please|click|tbd)\b"
+    r"|\b(?:appendix|annex|section|figure|table) [A-Z\d]\b|\bthe following\b[^:]*$",
     re.I,
 )
 _VERB = re.compile(r"\b(?:we|is|are|was|were|has|have|will|would|can|must|shall|does|do)\b", re.I)
 _VERDICT = re.compile(r"(?:yes|no|n/a|comply|compliant)\s*(?:[.,:;!–—-]\s*|$)", re.I)
 _DATE = re.compile(
-    r"\b(?:19|20)\d\d\b|\bQ[1-4]\b|\b(?i:week|month|sprint|milestone) \d|\b(?:January|February|March|"
-    r"April|(?<=\w )May|June|July|August|September|October|November|December)\b"
+    r"\b(?:19|20)\d\d\b|\bQ[1-4]\b|\b(?i:week|month|sprint|milestone) \d|\b(?:January|February"
+    r"|March|April|(?<=\w )May|June|July|August|September|October|November|December)\b"
 )
 _NAME = re.compile(r"(?<=[\w,;] )[A-Z][\w-]+|\b[A-Za-z]+[a-z][A-Z]\w+")
+_NOUN = re.compile(r"\b(?:an?|the|each|every|your|their|of|for) (\w+(?: \w+)?)|\b(\w+s)\b", re.I)
 _OURS = re.compile(r"\b(?:we|our)\b", re.I)
+NEGATIVE = re.compile(r"\b(?:no|not|never|cannot|unable)\b|n['’]t\b", re.I)
 _DECLINE = re.compile(
-    r"^no\b[.,]|\b(?:do not|don['’]t|does not|doesn['’]t|cannot|can['’]t|will not|won['’]t|no longer|"
-    r"(?:are|is) (?:not|unable)(?: able)?(?: to)?) (?:currently |yet )?(?:offer|provid|support|hold|"
-    r"have|sell|resell|suppl|operat|meet|commit|certified|accredited|available)",
+    r"^no(?:[.,]|$)|(?:\bnot|n['’]t|\bcannot|\bno longer|\bunable)(?: currently| yet| able)?"
+    r"(?: to)? (?:offer|provid|support|hold|have|(?:re)?sell|suppl|operat|meet|commit|compl[iy]"
+    r"|certified|accredited|available)",
     re.I,
 )
 _MAX_WORDS = 70
@@ -48,6 +50,12 @@ _MAX_WORDS = 70
 def declines(text: str) -> bool:
     """Whether a sentence says that the firm does not offer or hold something."""
     return bool(_DECLINE.search(text))
+
+
+def turns_down(asked: str, answer: str) -> bool:
+    """Whether a person's answer is a no. To "shall not sell data", "we do not" is a yes."""
+    opening = next(iter(split_sentences(answer)), "")
+    return declines(opening) and not NEGATIVE.search(asked)
 
 
 def fingerprint(text: str) -> str:
@@ -147,11 +155,12 @@ class Stock:
         return "precedent" if tense == "offered" or _OURS.search(quote) else None
 
     def is_particular(self, text: str, passage: Passage) -> bool:
-        """Whether the text holds figures, names or trade words of the project it was written for."""
+        """Whether the text holds figures, names or trade words of its own project."""
         case = passage.case
         if case is None:
             return False
-        if figures(text) or _DATE.search(text) or self._disclosure.leaks(text, case):
+        sized = any(not figure.is_count or figure.value > 1 for figure in figures(text))
+        if sized or _DATE.search(text) or self._disclosure.leaks(text, case):
             return True
         foreign = set(terms(text)) - self._at_home
         identity = (
@@ -161,10 +170,9 @@ class Stock:
             return True
         here = self._by_case[case.id]
         names = set(terms(" ".join(_NAME.findall(text))))
-        return any(
-            here[term] == self._spread[term] and (here[term] > 1 or term in names)
-            for term in foreign
-        )
+        nouns = set(terms(" ".join(map("".join, _NOUN.findall(text)))))
+        own = (term for term in foreign if here[term] == self._spread[term])
+        return any(term in names or (term in nouns and here[term] > 1) for term in own)
 
 
 def _stands_alone(quote: str, passage: Passage) -> bool:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import batched, chain, zip_longest
 
+from bidloom.text.figures import figures
 from bidloom.writing.model import SUMMARY, Plan, Section, SectionBrief, Sentence
 from bidloom.writing.phrasing import WE_WILL, shorten
 
 _PER_SECTION = 4
 _MOST = 30
 _OFFERS = 4
-_OFFER_WORDS = 18
+_OFFER_WORDS = (16, 10)
+_REFERS = re.compile(r"\b(?:it|them|this|these|those|will)\b")
+_RESULT = re.compile(r"(For|At|On) ([^,]{3,60}), we (?!proposed)([^,;]+)\.")
 _LEADS = ("We propose to", "We will also")
 # Cutting a sentence short must not drop a condition.
 _CONDITION = re.compile(r"\b(?:if|unless|except|only|subject to|provided|until|once|but)\b", re.I)
@@ -55,9 +58,24 @@ def _offers(body: list[Sentence]) -> Iterator[Sentence]:
     for sentence in body:
         opening = WE_WILL.match(sentence.text)
         if sentence.kind == "plan" and opening and not _CONDITION.search(sentence.text):
-            offer = shorten(sentence.text[opening.end() :], _OFFER_WORDS)
-            if offer and not re.search(r"\b(?:it|them|this|these|those|will)\b", offer):
+            cuts = (shorten(sentence.text[opening.end() :], limit) for limit in _OFFER_WORDS)
+            if offer := next((cut for cut in cuts if cut and not _REFERS.search(cut)), None):
                 yield sentence.model_copy(update={"text": offer})
+
+
+def headline(
+    body: list[Sentence], first: Callable[[Iterable[Sentence]], Sentence | None]
+) -> list[Sentence]:
+    """The body's first measured result, turned round so that the result leads."""
+    results = (
+        (s, _RESULT.fullmatch(s.text)) for s in body if s.kind == "claim" and figures(s.text)
+    )
+    turned = first(
+        s.model_copy(update={"text": f"We {found[3]} {found[1].lower()} {found[2]}."})
+        for s, found in results
+        if found
+    )
+    return [turned] if turned else []
 
 
 def _joined(lead: str, offers: Iterable[Sentence]) -> Sentence:
