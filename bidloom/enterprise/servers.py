@@ -152,7 +152,7 @@ class Call:
             return BadInput(f"{self._who} rejected the arguments of {self._tool.name}.")
         if isinstance(error, TimeoutError):
             return PassingFault(f"{self._who} did not answer within {self._server.timeout} s.")
-        return PassingFault(f"{self._who} could not be reached.")
+        return PassingFault(f"{self._who} could not be reached ({type(cause or error).__name__}).")
 
     def _note_offer(self, offer: Any) -> Literal["never_require"]:
         """The framework shows each tool as it is listed. Approval is the orchestration's job."""

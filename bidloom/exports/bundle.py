@@ -36,7 +36,7 @@ def export_files(
         outcomes |= found
     warnings = _warnings(proposal, word.length)
     return {
-        "proposal.md": render_markdown(proposal, draft=draft).encode(errors="replace"),
+        "proposal.md": render_markdown(proposal, draft=draft).encode(),
         "proposal.json": proposal.model_dump_json(indent=1).encode(),
         "proposal.docx": word.render(),
         "compliance.xlsx": render_matrix(

@@ -40,7 +40,8 @@ class Workbook:
 
     def sheet(self, name: str) -> Sheet | None:
         if name not in self._sheets and name in self._parts:
-            rows = self._values.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            values = self._values.get_sheet_by_name(name, load_merged_cells=False)
+            rows = values.to_python(skip_empty_area=False)
             self._sheets[name] = Sheet(self._parse(self._parts[name]), rows, self._unlocked)
         return self._sheets.get(name)
 
