@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 
 from bidloom.library.model import Finding, Passage
 from bidloom.text.figures import figures
-from bidloom.text.words import terms
 from bidloom.writing.model import Line
-from bidloom.writing.stock import NEGATIVE, Candidate, Stock, declines, fingerprint
+from bidloom.writing.stock import NEGATIVE, Candidate, Stock, declines, fingerprint, subjects
 
 _USE_WEIGHT = {"precedent": 0.6}
 _NEARLY_AS_GOOD = 0.7
+_NOT_PROSE = 0.7
+_LEAST_ECHO = 0.4
+_LONG = 8  # subjects in a requirement
 _SAME_WORDS = 0.75  # share of terms at which two sentences say the same thing
 
 
@@ -19,6 +21,7 @@ class Need:
     """A requirement that the library answers, and the sentences chosen for it so far."""
 
     text: str
+    own: str  # without its lead-in
     finding: Finding
     words: int
     chosen: list[Candidate] = field(default_factory=list)
@@ -26,6 +29,10 @@ class Need:
     @property
     def room(self) -> int:
         return self.words - sum(candidate.words for candidate in self.chosen)
+
+
+def _measures(text: str) -> set[str]:
+    return {figure.dimension for figure in figures(text) if not figure.is_count}
 
 
 class Allocator:
@@ -56,18 +63,16 @@ class Allocator:
         return {need.finding.id: self._in_order(need.chosen) for need in served}
 
     def fill(self, passages: Iterable[Passage], paragraphs: int, words: int) -> list[Line]:
-        """The first few paragraphs that no requirement has drawn on. Offers that were
-        particular to another project are a last resort."""
+        """The first few paragraphs that no requirement has drawn on, general ones first."""
         options = [free for passage in passages for free in self._free_paragraphs(passage)]
-        general = [[c for c in option if c.line.use != "precedent"] for option in options]
-        need = Need("", Finding(id="", status="gap", reason=""), words)
-        for option in [option for option in general if option] or options[:1]:
-            before = len(need.chosen)
-            for candidate in option:
-                self._offer(need, candidate)
-            paragraphs -= len(need.chosen) > before
-            if paragraphs <= 0:
-                break
+        options.sort(key=lambda option: option[0].line.use == "precedent")
+        need = Need("", "", Finding(id="", status="gap", reason=""), words)
+        for opening, *rest in options:
+            if paragraphs and self._offer(need, opening):
+                paragraphs -= 1
+                for candidate in rest:
+                    if candidate.line.use != "precedent":
+                        self._offer(need, candidate)
         return [candidate.line for candidate in need.chosen]
 
     def headlines(self, passages: Iterable[Passage], count: int) -> list[Line]:
@@ -82,30 +87,47 @@ class Allocator:
         return lines
 
     def _ranked(self, need: Need) -> list[tuple[float, Candidate]]:
-        asked = set(terms(need.text))
+        asked = subjects(need.text)
         whole = sum(map(self._stock.weight, sorted(asked))) or 1
         finding = need.finding
+        measures = _measures(need.text)
         scored = []
         for rank, passage in enumerate(p for p in finding.passages if p.id in finding.supporting):
-            titled = self._share(asked & set(terms(passage.heading)), whole)
+            titled = self._share(asked & subjects(passage.heading), whole)
             for candidate in self._stock.of(passage):
                 score = self._share(asked & candidate.terms, whole) + titled / 3 + 0.2 / (1 + rank)
                 if finding.declined and NEGATIVE.search(candidate.line.quote):
                     score += 1
+                if candidate.line.use == "result" and measures & _measures(candidate.line.quote):
+                    score += 0.3
+                score *= 1 if candidate.is_prose else _NOT_PROSE
                 scored.append((score * _USE_WEIGHT.get(candidate.line.use, 1), candidate))
+        if finding.status == "partial" and not finding.declined:
+            # An open item is better than an answer to some other question.
+            scored = [pair for pair in scored if self._is_apt(need, pair[1])]
         return sorted(scored, key=lambda pair: -pair[0])
 
-    def _share(self, shared: set[str], whole: float) -> float:
+    def _is_apt(self, need: Need, candidate: Candidate) -> bool:
+        """Whether a sentence and its heading speak of enough of the requirement."""
+        asked = subjects(need.own)
+        heading = self._stock.passages[candidate.line.source].heading.rpartition(" > ")[2]
+        shared = asked & (candidate.terms | subjects(heading))
+        weights = sorted(map(self._stock.weight, asked))
+        # One sentence cannot be expected to echo the whole of a long requirement.
+        whole = sum(weights) * min(1, _LONG / len(weights)) if weights else 1
+        return len(shared) > 1 and self._share(shared, whole) >= _LEAST_ECHO
+
+    def _share(self, shared: frozenset[str], whole: float) -> float:
         return sum(map(self._stock.weight, sorted(shared))) / whole
 
     def _cover(self, need: Need, options: list[Candidate]) -> None:
         """Adds sentences that speak to parts of the requirement that are still untouched."""
-        asked = set(terms(need.text))
+        asked = subjects(need.text)
         for candidate in options if not need.finding.declined else []:
             covered = {term for chosen in need.chosen for term in chosen.terms}
             proof = candidate.line.use == "result" and len(asked & candidate.terms) > 2
             proof = proof and all(chosen.line.use != "result" for chosen in need.chosen)
-            if proof or len((asked & candidate.terms) - covered) > 1:
+            if proof or (candidate.is_prose and len((asked & candidate.terms) - covered) > 1):
                 self._offer(need, candidate)
 
     def _round_out(self, need: Need) -> None:
@@ -118,18 +140,20 @@ class Allocator:
             if candidate.paragraph == best.paragraph and alike:
                 self._offer(need, candidate)
 
-    def _offer(self, need: Need, candidate: Candidate) -> None:
+    def _offer(self, need: Need, candidate: Candidate) -> bool:
         """Takes a sentence, with those it leans on, if they are free, new and fit."""
         wanted = [link for link in candidate.chain if link not in need.chosen]
-        aside = declines(candidate.line.quote) and len(candidate.terms & set(terms(need.text))) < 2
+        aside = declines(candidate.line.quote) and len(candidate.terms & subjects(need.text)) < 2
         if aside or any(link.key in self._taken for link in wanted):
-            return
+            return False
         repeats = any(
             len(candidate.terms & chosen.terms) > _SAME_WORDS * len(candidate.terms | chosen.terms)
             for chosen in need.chosen
         )
-        if not repeats and sum(link.words for link in wanted) <= need.room:
+        fits = not repeats and sum(link.words for link in wanted) <= need.room
+        if fits:
             self._take(need, candidate)
+        return fits
 
     def _take(self, need: Need, candidate: Candidate) -> None:
         need.chosen += [link for link in candidate.chain if link not in need.chosen]
@@ -139,7 +163,8 @@ class Allocator:
         paragraphs: dict[int, list[Candidate]] = {}
         for candidate in self._stock.of(passage):
             paragraphs.setdefault(candidate.paragraph, []).append(candidate)
-        return [p for p in paragraphs.values() if all(c.key not in self._taken for c in p)]
+        whole = (p for p in paragraphs.values() if p[0].opens and p[0].is_prose)
+        return [p for p in whole if all(c.key not in self._taken for c in p)]
 
     def _in_order(self, chosen: list[Candidate]) -> list[Line]:
         """Each passage's sentences stay together and in their order; proof follows the offer."""

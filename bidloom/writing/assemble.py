@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from bidloom.checks.disclosure import Disclosure
 from bidloom.library.model import Finding, Status
 from bidloom.shredding.model import Requirement
 from bidloom.writing.model import SUMMARY, Author, Bid, Part, Plan, Removal, Section, Sentence
+from bidloom.writing.numbers import BuyersNumbers
 from bidloom.writing.phrasing import GAP_OPENING, SEE, gap, label
 from bidloom.writing.proposal import Compliance, Gap, Proposal
 from bidloom.writing.sources import Numbering
@@ -33,6 +35,16 @@ class _Response:
     section: str | None = None
     said: list[Sentence] = field(default_factory=list)
     open: list[Sentence] = field(default_factory=list)
+
+
+class _Place(NamedTuple):
+    section: str
+    number: str = ""
+
+    def seen_from(self, other: "_Place") -> str:
+        if self.section == other.section:
+            return self.number or "the answers above"
+        return f"{self.number} under “{self.section}”".removeprefix(" under ")
 
 
 def assemble(bid: Bid, plan: Plan, sections: list[Section], notices: list[str]) -> Proposal:
@@ -82,26 +94,25 @@ class _Editor:
             for ask in brief.asks:
                 self.responses[ask.id].section = brief.id
         self._answers = {answer.gap: answer.passage for answer in bid.answers}
-        self._numbers = {r.id: r.number for r in bid.shred.requirements if r.number}
+        self._numbers = BuyersNumbers(bid.shred.requirements)
         shred = bid.shred
         asked = (f"{r.context} {r.lead_in} {r.text}" for r in shred.requirements)
         told = (excerpt.text for excerpt in (*shred.background, *shred.outline))
         self._buyers_words = "\n".join([*asked, *told]).casefold()
-        self._first: dict[str, str] = {}  # where each sentence first stood
+        self._first: dict[str, _Place] = {}  # where each sentence first stood
 
     def edit(self, section: Section) -> Section:
         title = self._discreet(label(section.title)) or label("Further information")
-        parts, place = [], f"“{title.text}”"
+        parts, place = [], _Place(title.text)
         for part in section.parts:
             guarded = part.map(lambda sentence: self._guarded(sentence, section.id))
             self._record(guarded)
             if part.kind == "heading" and guarded.sentences:
-                number = self._reference(guarded.sentences[0].requirements)
-                place = f"{number} under “{title.text}”" if number else f"“{title.text}”"
+                place = _Place(title.text, self._numbers.of(guarded.sentences[0].requirements))
             if part.kind in ("paragraph", "bullet"):
                 guarded = self._without_repeats(guarded, place)
             if guarded.every:
-                parts.append(guarded.map(self._with_number(part)))
+                parts.append(self._numbers.added_to(guarded))
         notice = section.notice and self.disclosure.clean(section.notice)
         return Section(
             id=section.id,
@@ -151,44 +162,24 @@ class _Editor:
                 elif sentence.kind in ("claim", "plan"):
                     self.responses[requirement].said.append(sentence)
 
-    def _without_repeats(self, part: Part, place: str) -> Part:
-        """A repeat gives way to a pointer, if its requirement would be left with no words."""
+    def _without_repeats(self, part: Part, place: _Place) -> Part:
+        """A repeat gives way to a pointer to where it first stood."""
         kept: list[Sentence] = []
-        dropped: dict[str, str] = {}
-        for sentence, following in zip(part.sentences, [*part.sentences[1:], None], strict=False):
-            key = _substance(sentence)
-            needed = (
-                following and leans(following.text) and _substance(following) not in self._first
-            )
-            if key in self._first and not needed and not self._by_expert(sentence):
-                dropped |= dict.fromkeys(sentence.requirements, self._first[key])
-                continue
-            if key:
-                self._first.setdefault(key, place)
-            kept.append(sentence)
-        if dropped:
-            pointer = label(f"{SEE}{next(iter(dropped.values()))}.", list(dropped))
+        pointers: dict[str, _Place] = {}
+        for sentence in reversed(part.sentences):
+            first = self._first.get(_substance(sentence))
+            needed = (kept and leans(kept[-1].text)) or self._by_expert(sentence)
+            if first and not needed:
+                pointers |= dict.fromkeys(sentence.requirements, first)
+            else:
+                kept.append(sentence)
+        kept.reverse()
+        for key in filter(None, map(_substance, kept)):
+            self._first.setdefault(key, place)
+        if first := next(iter(pointers.values()), None):
+            pointer = label(f"{SEE}{first.seen_from(place)}.", list(pointers))
             kept.insert(sum(sentence.kind != "gap" for sentence in kept), pointer)
         return Part(kind=part.kind, sentences=kept)
-
-    def _reference(self, requirements: Sequence[str]) -> str:
-        numbers = [self._numbers[r] for r in requirements if r in self._numbers]
-        if len(numbers) < len(requirements):
-            return ""
-        return ", ".join(numbers) if len(numbers) < 3 else f"{numbers[0]} to {numbers[-1]}"
-
-    def _with_number(self, part: Part) -> Callable[[Sentence], Sentence]:
-        """Briefs hold none of the buyer's numbers, so that renumbering redrafts nothing."""
-
-        def numbered(sentence: Sentence) -> Sentence:
-            number, text = self._reference(sentence.requirements), sentence.text
-            if number and part.kind == "heading":
-                text = f"{number} {text.removeprefix(number + ' ')}"
-            elif number and part.kind == "bullet" and sentence.kind == "gap" and number not in text:
-                text = text.replace(GAP_OPENING, f"{GAP_OPENING}{number}, ", 1)
-            return sentence.model_copy(update={"text": text})
-
-        return numbered
 
     def compliance(
         self, requirement: Requirement, finding: Finding | None, numbering: Numbering

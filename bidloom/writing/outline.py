@@ -14,6 +14,7 @@ from bidloom.text.figures import figures
 from bidloom.text.sentences import split_sentences
 from bidloom.writing.allocation import Allocator, Need
 from bidloom.writing.model import SUMMARY, Ask, Bid, Line, Plan, SectionBrief, Use
+from bidloom.writing.phrasing import GOAL
 from bidloom.writing.placement import Slot, heading_of, place
 from bidloom.writing.stock import Stock, turns_down
 from bidloom.writing.style import read_setting
@@ -25,8 +26,9 @@ _WORDS_PER_PAGE = 350  # leaves room for headings and tables
 _ANSWER_WORDS = 85
 _OPENING_WORDS = 150
 _BACKGROUND_SENTENCES = 6
-_GOAL = re.compile(
-    r"\b(?:wants?|seek\w*|aims?|goal|purpose|objective|would like|needs?|busca)\b", re.I
+_PROFILE = re.compile(
+    r"(?:We|[A-Z][^.]{1,50}?) (?:is|are) an? [^.]*"
+    r"\b(?:compan|firm|consultan|provider|agency|business|partner|studio)"
 )
 
 
@@ -100,7 +102,7 @@ class _Planner:
                 openings[slot.id] = phases(self._related["timeline"], self._stock)
                 self._allocator.reserve_passages(line.source for line in openings[slot.id])
         answers = self._answer_lines()
-        for slot in sorted(self._slots, key=lambda slot: SUMMARY not in slot.topics):
+        for slot in sorted(self._slots, key=lambda slot: SUMMARY in slot.topics):
             openings[slot.id] = openings.get(slot.id) or self._opening(slot, answers)
         return [self._brief(slot, openings[slot.id], answers) for slot in self._slots]
 
@@ -147,7 +149,14 @@ class _Planner:
                 if still and self._same_limit:
                     kept[finding.id] = lines
                 else:
-                    needs.append(Need(f"{requirement.lead_in} {requirement.text}", finding, room))
+                    needs.append(
+                        Need(
+                            f"{requirement.lead_in} {requirement.text}",
+                            requirement.text,
+                            finding,
+                            room,
+                        )
+                    )
         self._allocator.reserve(line for lines in kept.values() for line in lines)
         return kept | self._allocator.answer(needs)
 
@@ -165,12 +174,17 @@ class _Planner:
     def _opening(self, slot: Slot, answers: dict[str, list[Line]]) -> list[Line]:
         """What a section says of its own accord. One that has answers needs no more."""
         if SUMMARY in slot.topics:
-            profile = [p for p in self._related["experience"] if p.case is None]
+            profile = [
+                p for p in self._related["experience"] if not p.case and _PROFILE.match(p.text)
+            ]
             results = [p for p in self._related["metrics"] if p.case]
             return self._allocator.fill(profile, 1, 50) + self._allocator.headlines(results, 2)
-        answered = any(requirement.id in answers for requirement in slot.requirements)
-        earlier = self._earlier.get(slot.id)
-        if answered or (earlier and any(self._from_library(ask.lines) for ask in earlier.asks)):
+        earlier = self._earlier[slot.id].asks if slot.id in self._earlier else []
+        said = [line for ask in earlier for line in self._from_library(ask.lines)]
+        said += [line for r in slot.requirements for line in answers.get(r.id, [])]
+        if "metrics" in slot.topics and all(line.use != "result" for line in said):
+            return self._allocator.headlines(self._related["metrics"], 1 if said else 2)
+        if said:
             return []
         passages = [
             p for topic in slot.topics if topic != "situation" for p in self._related[topic]
@@ -199,19 +213,14 @@ class _Planner:
         )
 
     def _context(self, slot: Slot) -> list[Line]:
-        """The summary opens with the buyer's goal, and the situation tells the rest."""
+        """The summary opens with the buyer's goal, and the situation tells it all."""
         lines = [line for passage in self._background for line in lines_of(passage, "context")]
-        summary = next((s for s in self._slots if SUMMARY in s.topics), None)
-        situation = next((s for s in self._slots if "situation" in s.topics), None)
-        goal = (
-            [max(lines, key=lambda line: bool(_GOAL.search(line.quote)))]
-            if lines and summary
-            else []
-        )
-        if slot is summary:
-            return goal if situation else lines[:3]
-        rest = [line for line in lines if line not in goal][:_BACKGROUND_SENTENCES]
-        return rest if slot is situation else []
+        if "situation" in slot.topics:
+            return lines[:_BACKGROUND_SENTENCES]
+        if SUMMARY not in slot.topics or not lines:
+            return []
+        goal = max(lines, key=lambda line: bool(GOAL.match(line.quote)))
+        return [Line(source=goal.source, quote=goal.quote, use="goal")]
 
     def _ask(self, requirement: Requirement, lines: list[Line]) -> Ask:
         finding = self._findings.get(requirement.id) or Finding(id="", status="gap", reason="")

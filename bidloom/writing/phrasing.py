@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, groupby
 
 from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.tense import stance
 from bidloom.library.model import Passage
+from bidloom.text.figures import figures
 from bidloom.text.words import STOP_WORDS
 from bidloom.writing.model import Ask, Citation, Line, Sentence
 
@@ -24,10 +26,12 @@ _DUTY = re.compile(
     r"(?:also )?(?!not\b|also\b|be\b|have\b)",
     re.I,
 )
-_GOAL = re.compile(r"[A-Z][^,;]{1,60}? (?:wants?|would like|aims?|seeks?|is seeking) (?:to )?")
+GOAL = re.compile(
+    r"[A-Z][^,;]{1,60}? (?:is )?(?P<verb>want|would like|aim|seek|need)(?:s|ing)? (?:to )?"
+)
 _DESCRIBE = re.compile(
     r"(?:please )?(?:briefly )?(?:describe|explain|outline|set out|tell us|detail|state|list)"
-    r"(?: in detail)? (?:about )?",
+    r"(?: in detail)? (?!of )(?:about )?",
     re.I,
 )
 _YOU = re.compile(r"\b((?:how|what|whether|that|when|where|which|why|if) )you\b")
@@ -35,16 +39,18 @@ _YOU = re.compile(r"\b((?:how|what|whether|that|when|where|which|why|if) )you\b"
 _BREAKS = (
     re.compile(r"[.;:?] | \(| [–—-] |,? (?:including|such as|so that|in order to|which|e\.g\.)\b"),
     re.compile(r", (?:and|with|but|or|using|covering|from|to|by|in|at|for|each|where|when)\b"),
-    re.compile(r" (?:with|within|by|before|after|using|through|throughout|during|without|that)\b"),
+    re.compile(r" (?:within|by|before|after|using|through|throughout|during|with (?=[A-Z]))\b"),
 )
+_SPEAKS = re.compile(r"\b(?:[Ww]e|[Oo]ur|us|[Yy]our?)\b")  # the buyer's "we" is not ours
 _CAPTION_WORDS = 16
+_TERSE_WORDS = 8
 _PLACED = re.compile(r"^(?:For|At|In|On) |\bfor an? |^We (?:learn|found that)")
 _COMMON_OPENERS = STOP_WORDS | {"every", "after", "within", "most", "both", "one", "two", "three"}
 
 
 def shorten(text: str, limit: int) -> str | None:
     """The opening of a sentence, cut at a clause, in at most `limit` words."""
-    text = " ".join(text.split()).rstrip(".;:,")
+    text = " ".join(text.split()).removesuffix("; and").removesuffix("; or").rstrip(".;:,")
     if len(text.split()) <= limit:
         return text
     for pattern in _BREAKS:
@@ -58,7 +64,7 @@ def shorten(text: str, limit: int) -> str | None:
 def caption(ask: Ask, limit: int = _CAPTION_WORDS) -> str:
     """A requirement as a heading: "The Supplier shall train staff" gives "Train staff"."""
     text = ask.text
-    if duty := _DUTY.match(text) or _GOAL.match(text):
+    if duty := _DUTY.match(text) or GOAL.match(text):
         text = text[duty.end() :]
     if asked := _DESCRIBE.match(text):
         text = text[asked.end() :]
@@ -68,8 +74,41 @@ def caption(ask: Ask, limit: int = _CAPTION_WORDS) -> str:
         question = text[: text.index("?") + 1]
         text, limit = question, 2 * limit
     short = shorten(text, limit) or shorten(text, limit + 8)
-    short = short or " ".join(text.split()[:limit]).rstrip(",;:") + "…"
+    if not short:
+        opening = list(dropwhile(lambda word: word.lower() in STOP_WORDS, text.split()[limit::-1]))
+        short = " ".join(reversed(opening)).rstrip(",;:") + "…"
     return short[:1].upper() + short[1:]
+
+
+def still_needed(ask: Ask) -> str:
+    """What a partial answer leaves to a person. A figure after "from" is where the buyer
+    starts, and no target."""
+    items = [m for m in ask.missing if not any(m != other and m in other for other in ask.missing)]
+    items = [item for item in items if f"from {item}" not in ask.text]
+    targets = [item for item in items if any(not figure.is_count for figure in figures(item))]
+    things = [item for item in items if item not in targets and not (targets and item.islower())]
+    wanted = [f"whether we commit to {_quoted(targets)}"] if targets else []
+    wanted += [f"confirm that this covers {_quoted(things[:3])}"] if things else []
+    return "; ".join(wanted) or "confirm that this answers it in full"
+
+
+def _quoted(items: Sequence[str]) -> str:
+    return listing([f"“{item}”" for item in items])
+
+
+def open_items(asks: Sequence[Ask]) -> Iterator[tuple[str, list[Ask]]]:
+    """Unanswered requirements in few words: the compliance table has them all in full."""
+    for heading, run in groupby(asks, lambda ask: ask.heading):
+        group = list(run)
+        terse = [ask for ask in group if len(caption(ask).split()) <= _TERSE_WORDS]
+        if len(group) < 3:
+            yield from ((caption(ask), [ask]) for ask in group)
+        elif len(terse) > len(group) / 2:
+            names = "; ".join(dict.fromkeys(map(caption, terse)))
+            more = "; and others in the compliance table" if terse != group else ""
+            yield f"{heading}: {names}{more}".removeprefix(": "), group
+        else:
+            yield f"{heading or 'Other requirements'}, as listed in the compliance table", group
 
 
 def label(text: str, requirements: Sequence[str] = ()) -> Sentence:
@@ -81,8 +120,8 @@ def gap(what: str, requirements: Sequence[str] = ()) -> Sentence:
     return Sentence(text=f"{GAP_OPENING}{inside}]", kind="gap", requirements=list(requirements))
 
 
-def listing(items: Sequence[str], last: str = " and ") -> str:
-    return last.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def listing(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def lower_first(text: str) -> str:
@@ -99,11 +138,11 @@ def framings(
     came from the same passage and has already said whose story this is."""
     text = disclosure.clean(_as_sentence(line.quote), passage.case)
     cited = [Citation(source=line.source, quote=line.quote)]
-    if line.use == "context":
-        if (
-            not re.search(r"\b(?:[Ww]e|[Oo]ur|us|[Yy]our?)\b", text)
-            or passage.tier != "opportunity"
-        ):
+    if line.use == "goal" and (goal := GOAL.match(text)) and not _SPEAKS.search(text, goal.end()):
+        wish = re.sub(r"\bits\b", "your", text[goal.end("verb") :].partition(" ")[2])
+        yield Sentence(text=f"You {goal['verb']} {wish}", kind="context", citations=cited)
+    if line.use in ("context", "goal"):
+        if not _SPEAKS.search(text) or passage.tier != "opportunity":
             yield Sentence(text=text, kind="context", citations=cited)
         lead = "You tell us:" if opens else "You add:"
         yield Sentence(text=f"{lead} “{text}”", kind="context", citations=cited)

@@ -10,7 +10,7 @@ from bidloom.record import digest
 from bidloom.shredding.model import Requirement
 from bidloom.text.words import terms
 from bidloom.writing.model import SUMMARY, Bid, Plan, SectionBrief
-from bidloom.writing.topics import TOPICS, topic_of, topics_in
+from bidloom.writing.topics import TOPICS, topic_of, topic_of_passage, topics_in
 
 MAX_ASKS = 25
 MAX_PARTS = 45  # beyond those that the outline itself has
@@ -38,7 +38,8 @@ def heading_of(requirement: Requirement) -> str:
 
 def _title(text: str) -> str:
     title = re.sub(r"^(?:[A-Z]|[IVX]+|[A-Z]?[\d.]*\d)[.):]\s+|^\d[\d.]*\s+", "", text).strip(" :.")
-    return title.capitalize() if title.isupper() and len(title) > 6 else title
+    is_acronym = len(title) <= 6 and topics_in(title) in ((), ("security",))
+    return title.capitalize() if title.isupper() and not is_acronym else title
 
 
 def place(bid: Bid, previous: Plan | None) -> list[Slot]:
@@ -50,9 +51,10 @@ def place(bid: Bid, previous: Plan | None) -> list[Slot]:
         earlier[brief.id.partition(_PART)[0]].append(brief)
     same_outline = all(slot.id in earlier or slot.optional for slot in slots)
     kept = {ask.id: s for s in slots if same_outline for b in earlier[s.id] for ask in b.asks}
+    by_evidence = {f.id: topic_of_passage(f.passages[0]) for f in bid.findings if f.supporting}
     for heading, run in groupby(asked, heading_of):
         group = list(run)
-        homes = [kept.get(r.id) or _home(r, heading, slots) for r in group]
+        homes = [kept.get(r.id) or _home(r, heading, slots, by_evidence.get(r.id)) for r in group]
         if heading and len(asked) > _LONG_TENDER:
             votes = [kept[r.id].id for r in group if r.id in kept] or [home.id for home in homes]
             shared = next(h for h in homes if h.id == Counter(votes).most_common(1)[0][0])
@@ -65,7 +67,8 @@ def place(bid: Bid, previous: Plan | None) -> list[Slot]:
 
 def _outline(bid: Bid, asked: list[Requirement]) -> list[Slot]:
     prescribed = [excerpt.text for excerpt in bid.shred.outline]
-    titles = prescribed or _questionnaire_headings(asked) or bid.template
+    questionnaire = [] if prescribed else _questionnaire_headings(asked)
+    titles = prescribed or questionnaire or bid.template
     if not titles:
         return [Slot(t.id, t.title, (t.id,), not t.always) for t in TOPICS.values()]
     slots = {
@@ -75,7 +78,7 @@ def _outline(bid: Bid, asked: list[Requirement]) -> list[Slot]:
     summary = next((s for s in slots.values() if s.topics == (SUMMARY,)), None)
     for slot in slots.values():
         if slot is not summary:
-            slot.topics = tuple(topic for topic in slot.topics if topic != SUMMARY)
+            slot.topics = tuple(t for t in slot.topics if t != SUMMARY and not questionnaire)
     slots.setdefault(
         "other-requirements", Slot("other-requirements", "Other requirements", (), True)
     )
@@ -96,13 +99,14 @@ def _slug(title: str) -> str:
     return slug if slug and title.isascii() and len(slug) <= 48 else digest(title, length=12)
 
 
-def _home(requirement: Requirement, heading: str, slots: list[Slot]) -> Slot:
+def _home(requirement: Requirement, heading: str, slots: list[Slot], hint: str | None) -> Slot:
     body = [slot for slot in slots if SUMMARY not in slot.topics]
     trail = [heading, *map(_title, reversed(requirement.context.split(" > ")))]
     by_title = {slot.title.casefold(): slot for slot in body}
     if named := next((by_title[t.casefold()] for t in trail if t.casefold() in by_title), None):
         return named
-    topic = topic_of(f"{requirement.lead_in} {requirement.text}", heading) or "services"
+    topic = topic_of(f"{requirement.lead_in} {requirement.text}", heading) or hint or "services"
+    topic = "criteria" if requirement.kind == "criterion" else topic
     words = set(terms(f"{heading} {requirement.text}"))
 
     def fit(slot: Slot) -> float:

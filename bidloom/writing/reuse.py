@@ -7,7 +7,6 @@ from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.gate import Gate, check_edit
 from bidloom.library.model import Case
 from bidloom.record import digest
-from bidloom.text.figures import figures
 from bidloom.usage import Meter
 from bidloom.writing.model import (
     SUMMARY,
@@ -22,7 +21,7 @@ from bidloom.writing.model import (
     Sentence,
 )
 from bidloom.writing.outline import lines_of, plan_outline
-from bidloom.writing.phrasing import caption, framings, gap, label, listing
+from bidloom.writing.phrasing import caption, framings, gap, label, open_items, still_needed
 from bidloom.writing.requests import honour
 from bidloom.writing.style import StyleGuide, restyle
 from bidloom.writing.summary import headline, outline_of_offer
@@ -31,7 +30,6 @@ from bidloom.writing.topics import TOPICS
 
 _VERSION = "1"  # raise it when the same brief would read differently
 _FEW_GAPS = 3  # more than this are listed together, not given a heading each
-_MANY_GAPS = 8  # more than this are listed by the buyer's headings
 UNVERIFIED = "Unverified summary of public sources, to be confirmed before it is relied on:"
 
 
@@ -123,14 +121,7 @@ class _Drafter:
             return [self._gap(f"our response to “{caption(ask, 22)}”", [ask.id])]
         if ask.status == "answered":
             return said
-        targets = [f"“{item}”" for item in ask.missing if figures(item)]
-        things = [f"“{item}”" for item in ask.missing if not figures(item)][:4]
-        wanted = [f"whether we commit to {listing(targets)}"] if targets else []
-        wanted += [f"our position on {listing(things)}"] if things else []
-        return [
-            *said,
-            self._gap(", and ".join(wanted) or "confirm that this answers it in full", [ask.id]),
-        ]
+        return [*said, self._gap(still_needed(ask), [ask.id])]
 
     def _gap(self, what: str, requirements: Sequence[str]) -> Sentence:
         return self._first([gap(what, requirements)]) or gap("our response", requirements)
@@ -170,8 +161,8 @@ class _Drafter:
         own = [line for line in brief.lines if self._passages[line.source].tier == "library"]
         opening = self._prose(line for line in brief.lines if line not in own)
         offer = outline_of_offer(brief.body, self._first)
-        profile = self._sentences(line for line in own if line.use != "result")
-        results = self._sentences(line for line in own if line.use == "result")
+        profile = self._sentences(line for line in own if not self._passages[line.source].case)
+        results = self._sentences(line for line in own if self._passages[line.source].case)
         paragraphs = [offer, [*profile, *[*headline(brief.body, self._first), *results][:2]]]
         if not offer and not self._expert_spoke():
             paragraphs.append([self._section_gap()])
@@ -199,31 +190,20 @@ class _Drafter:
     def _answers(self) -> Iterator[Part]:
         answers = [(ask, self.answer(ask)) for ask in self._brief.asks]
         unanswered = [ask for ask, said in answers if said[0].kind == "gap"]
-        apart = len(unanswered) > _FEW_GAPS
+        apart = len(unanswered) > _FEW_GAPS or any("…" in caption(ask) for ask in unanswered)
         for ask, said in answers:
             if said[0].kind == "gap" and apart:
                 continue
             title = self._first([label(caption(ask), [ask.id])])
             yield Part(kind="heading", sentences=[title or label("Requirement", [ask.id])])
             if said[0].kind == "gap" and title:
-                names = listing([f"“{item}”" for item in ask.missing[:3] if not item.islower()])
-                said = [
-                    self._gap(f"our position on {names}" if names else "our response", [ask.id])
-                ]
+                said = [gap("our response", [ask.id])]
             yield Part(kind="paragraph", sentences=said)
         if apart:
-            if len(unanswered) < len(answers) or self._brief.lines:
+            if len(unanswered) < len(answers):
                 yield Part(kind="heading", sentences=[label("Still to answer")])
-            yield from (Part(kind="bullet", sentences=[s]) for s in self._open_items(unanswered))
-
-    def _open_items(self, asks: list[Ask]) -> Iterator[Sentence]:
-        for heading, run in groupby(asks, lambda ask: ask.heading):
-            group = list(run)
-            if heading and len(group) > _FEW_GAPS and len(asks) > _MANY_GAPS:
-                what = f"our response to each requirement under “{heading}” in the compliance table"
-                yield self._gap(what, [ask.id for ask in group])
-            else:
-                yield from (self._gap(caption(ask), [ask.id]) for ask in group)
+            for what, asks in open_items(unanswered):
+                yield Part(kind="bullet", sentences=[self._gap(what, [ask.id for ask in asks])])
 
     def _research(self) -> list[Part]:
         pages = (passage for passage in self._brief.passages if passage.tier == "web")

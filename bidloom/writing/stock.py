@@ -10,6 +10,8 @@ from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.gate import Gate
 from bidloom.checks.injection import is_instruction
 from bidloom.checks.tense import stance
+from bidloom.library.concepts import concepts
+from bidloom.library.framing import FRAMING
 from bidloom.library.model import Passage
 from bidloom.text.figures import figures
 from bidloom.text.sentences import split_sentences
@@ -23,12 +25,17 @@ _LEANS = re.compile(
     r"We also|We now|Second(?:ly)?|Third(?:ly)?|Finally|Furthermore|Moreover|Additionally|In addition)\b"
 )
 _POINTS_AWAY = re.compile(
-    r"https?://|www\.|\[[A-Z]+\]|@\w|\b(?:shown|listed|described|as|table|figure) (?:below|above)\b"
+    r"https?://|www\.|\[[A-Z]+\]|[@#][a-z]|\b(?:shown|listed|described|as|table|figure) (?:below|above)\b"
     r"|\b(?:here|below|above|as follows)(?:[.)]|$)|(?:^|\()see\b|\b(?:please|click|tbd)\b"
     r"|\b(?:appendix|annex|section|figure|table) [A-Z\d]\b|\bthe following\b[^:]*$",
     re.I,
 )
 _VERB = re.compile(r"\b(?:we|is|are|was|were|has|have|will|would|can|must|shall|does|do)\b", re.I)
+_PROSE = re.compile(
+    rf"(?i:{_VERB.pattern})|^(?:Our|An?|The|All|Each|Every|In|No)\b|^(?:[A-Z]\w+ ){{1,3}}[a-z]+s "
+)
+_NOTE = re.compile(r"(?:[\w/&-]+ ){0,3}[\w/&-]+(?::| [–-]) ")
+_DANGLES = re.compile(r"\b(?:this|these|it|so)(?:[,.]|$)")
 _VERDICT = re.compile(r"(?:yes|no|n/a|comply|compliant)\s*(?:[.,:;!–—-]\s*|$)", re.I)
 _DATE = re.compile(
     r"\b(?:19|20)\d\d\b|\bQ[1-4]\b|\b(?i:week|month|sprint|milestone) \d|\b(?:January|February"
@@ -45,6 +52,7 @@ _DECLINE = re.compile(
     re.I,
 )
 _MAX_WORDS = 70
+_FRAMING = frozenset(concepts(" ".join(FRAMING)))
 
 
 def declines(text: str) -> bool:
@@ -58,6 +66,11 @@ def turns_down(asked: str, answer: str) -> bool:
     return declines(opening) and not NEGATIVE.search(asked)
 
 
+def subjects(text: str) -> frozenset[str]:
+    """What a text is about, with synonyms, and without the words that every tender uses."""
+    return frozenset(concepts(text)) - _FRAMING
+
+
 def fingerprint(text: str) -> str:
     """Equal for sentences that differ only in case and punctuation."""
     return " ".join(words(text))
@@ -67,6 +80,7 @@ def fingerprint(text: str) -> str:
 class Candidate:
     line: Line
     paragraph: int
+    opens: bool  # its paragraph
     terms: frozenset[str]
     key: str
     after: "Candidate | None"  # the sentence that its "This" or "They" refers to
@@ -74,6 +88,12 @@ class Candidate:
     @property
     def words(self) -> int:
         return self.key.count(" ") + 1
+
+    @property
+    def is_prose(self) -> bool:
+        """False for a policy's orders, labelled notes and fragments, which read badly in a bid."""
+        quote = self.line.quote
+        return self.line.use == "result" or bool(_PROSE.search(quote) and not _NOTE.match(quote))
 
     @property
     def chain(self) -> list["Candidate"]:
@@ -99,13 +119,13 @@ class Stock:
         self._spread: Counter[str] = Counter()
         self._by_case: dict[str | None, Counter[str]] = defaultdict(Counter)
         for passage in self.passages.values():
-            held = set(terms(passage.text))
+            held = set(concepts(passage.text))
             self._spread.update(held)
             self._by_case[passage.case.id if passage.case else None].update(held)
         said = [bid.title, bid.customer or "", bid.firm or ""]
         said += [item.text for item in bid.shred.requirements]
         said += [item.text for item in bid.shred.background]
-        self._at_home = set(terms(" ".join(said))) | set(self._by_case[None])
+        self._asked = set(terms(" ".join(said)))
 
     def weight(self, term: str) -> float:
         return log(1 + (len(self.passages) + 1) / (self._spread[term] + 1))
@@ -127,8 +147,15 @@ class Stock:
                 if not line or not self._passes(line, passage):
                     last = None
                     continue
-                about = frozenset(terms(f"{passage.question} {quote}"))
-                last = Candidate(line, number, about, fingerprint(quote), last if follows else None)
+                about = subjects(f"{passage.question} {quote}")
+                last = Candidate(
+                    line,
+                    number,
+                    quote == sentences[0],
+                    about,
+                    fingerprint(quote),
+                    last if follows else None,
+                )
                 yield last
 
     def _passes(self, line: Line, passage: Passage) -> bool:
@@ -162,17 +189,18 @@ class Stock:
         sized = any(not figure.is_count or figure.value > 1 for figure in figures(text))
         if sized or _DATE.search(text) or self._disclosure.leaks(text, case):
             return True
-        foreign = set(terms(text)) - self._at_home
-        identity = (
-            f"{case.customer or ''} {case.descriptor or ''} {case.industry or ''} {case.title}"
-        )
-        if foreign & set(terms(identity)):
+        here, standard = self._by_case[case.id], self._by_case[None]
+        foreign = {term for term in terms(text) if term not in self._asked and standard[term] < 2}
+        identity = (case.customer, case.descriptor, case.industry, case.title)
+        if foreign.intersection(terms(" ".join(filter(None, identity)))):
             return True
-        here = self._by_case[case.id]
         names = set(terms(" ".join(_NAME.findall(text))))
         nouns = set(terms(" ".join(map("".join, _NOUN.findall(text)))))
-        own = (term for term in foreign if here[term] == self._spread[term])
-        return any(term in names or (term in nouns and here[term] > 1) for term in own)
+        return any(
+            (term in names and here[term] == self._spread[term])
+            or (term in nouns and here[term] > 2 * max(1, self._spread[term] - here[term]))
+            for term in foreign
+        )
 
 
 def _stands_alone(quote: str, passage: Passage) -> bool:
@@ -187,8 +215,10 @@ def _stands_alone(quote: str, passage: Passage) -> bool:
 def _paragraphs(passage: Passage) -> Iterator[list[str]]:
     """The sentences of each paragraph. A lead-in and its list make one sentence."""
     lines = passage.answer.split("\n")
-    if passage.question and _VERDICT.fullmatch(passage.answer):
-        yield [passage.text]
+    opening = next(iter(_answer(lines[0])), "")
+    if passage.question and len(lines) == 1 and (not opening or _DANGLES.search(opening)):
+        yield [passage.text]  # the answer means nothing without its question
+        return
     at = 0
     while at < len(lines):
         sentences = _answer(lines[at])

@@ -39,6 +39,8 @@ def _leading(section: Section) -> list[Sentence]:
     firsts = []
     for part in section.parts:
         said = [s for s in part.sentences if s.kind in ("claim", "plan")]
+        if any(sentence.kind == "gap" for sentence in part.sentences):
+            said = [s for s in said if s.kind == "claim"]  # an offer in doubt is no headline
         firsts += [s for s in said if WE_WILL.match(s.text)][:1] or said[:1]
     return sorted(firsts, key=lambda sentence: sentence.kind != "plan")[:_PER_SECTION]
 

@@ -121,6 +121,13 @@ _TOPICS = (
         "future expansion later beyond innovation futuro",
     ),
     Topic(
+        "criteria",
+        "Evaluation criteria",
+        "how we meet the buyer's criteria",
+        "evaluation criteria scoring evaluación criterios",
+        always=False,
+    ),
+    Topic(
         "price",
         "Pricing",
         "our price for this work, and what it assumes",
@@ -133,27 +140,30 @@ TOPICS = {topic.id: topic for topic in _TOPICS}
 _NARRATIVE = {SUMMARY, "situation", "lessons", "future"}
 # Most headings mention a system or a service, so any more particular cue outweighs them.
 _BROAD = {"architecture", "services"}
+_FAINT = frozenset(terms("management plan delivery meeting quality responsible past model later"))
 _BY_CUE = {term: topic.id for topic in _TOPICS for term in terms(topic.cues)}
 
 
 def _votes(text: str) -> Counter[str]:
-    return Counter(_BY_CUE[term] for term in dict.fromkeys(terms(text)) if term in _BY_CUE)
+    votes = Counter[str]()
+    for term in dict.fromkeys(terms(text)):
+        if topic := _BY_CUE.get(term):
+            votes[topic] += 1 if term in _FAINT else 2 if topic in _BROAD else 3
+    return votes
 
 
 @lru_cache(maxsize=4096)
 def topics_in(title: str) -> tuple[str, ...]:
     """The topics that a heading names, the strongest first."""
-    votes = _votes(title)
-    return tuple(sorted(votes, key=lambda topic: (-votes[topic], topic in _BROAD)))
+    return tuple(topic for topic, _ in _votes(title).most_common())
 
 
 def topic_of(text: str, heading: str = "") -> str | None:
-    """Where a requirement belongs. Its heading counts for as much as several of its words."""
+    """Where a requirement belongs. A word in its heading counts for three in its text."""
     votes = _votes(text)
-    for topic in topics_in(heading):
-        votes[topic] += 2
-    weights = {t: n * (2 if t in _BROAD else 3) for t, n in votes.items() if t not in _NARRATIVE}
-    return max(weights, key=weights.__getitem__, default=None)
+    for topic, weight in _votes(heading).items():
+        votes[topic] += 3 * weight
+    return next((topic for topic, _ in votes.most_common() if topic not in _NARRATIVE), None)
 
 
 def topic_of_passage(passage: Passage) -> str | None:
