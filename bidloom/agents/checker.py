@@ -15,9 +15,7 @@ async def second_opinion(
     """Rejects each doubtful sentence that the checker does not confirm against its evidence.
     It never sees one that a rule has blocked, so it cannot overrule a rule."""
     pairs = [
-        (v, shown)
-        for v, shown in zip(passed, evidence, strict=True)
-        if v.sentence and v.doubtful and shown
+        (v, shown) for v, shown in zip(passed, evidence, strict=True) if v.sentence and v.doubtful
     ]
     doubts = {f"T{n}": pair for n, pair in enumerate(pairs, 1)}
     if not doubts:

@@ -1,6 +1,5 @@
 """One call to a writer, and the rewrites of its sentences that fail."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
@@ -14,6 +13,7 @@ from bidloom.agents.vetting import Vetted, Vetter, plain
 from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.gate import Gate
 from bidloom.checks.injection import is_instruction
+from bidloom.compute import compute
 from bidloom.text.sentences import split_sentences
 from bidloom.usage import OverBudget
 from bidloom.writing.model import SectionBrief
@@ -61,15 +61,16 @@ class Batch:
         self._pieces = {f"E{n}": piece for n, piece in enumerate(pieces, 1)}
         self._brief = brief
         self._disclosure = disclosure
-        self._vetter = Vetter(gate, self._pieces)
+        missing = [thing for slot in slots if slot.ask for thing in slot.ask.missing]
+        self._vetter = Vetter(gate, self._pieces, missing)
 
     async def draft(self, step: Step) -> Drafted:
         tokens = 300 + TOKENS_PER_WORD * sum(slot.max_words for slot in self._slots.values())
         try:
-            reply = await step.ask(WRITER, await asyncio.to_thread(self._task), tokens)
+            reply = await step.ask(WRITER, await compute(self._task), tokens)
         except (Unusable, OverBudget) as fault:
             return Drafted(fault=str(fault))
-        drafted = Drafted(await asyncio.to_thread(lambda: list(self._vetted(reply.blocks))))
+        drafted = Drafted(await compute(lambda: list(self._vetted(reply.blocks))))
         drafted.failed += [b.heading for b in drafted.blocks if b.heading and b.heading.reasons]
         fresh = [attempt for block in drafted.blocks for attempt in block.attempts]
         for rewrites_left in range(MOST_REWRITES, -1, -1):
@@ -158,7 +159,7 @@ class Batch:
         again = {new.id: _worded(new, plain(new.text)) for new in reply.sentences}
         pairs = [(a, again[id]) for id, a in by_id.items() if id in again and again[id].text]
         for attempt, written in pairs:
-            attempt.result = await asyncio.to_thread(attempt.vet, written)
+            attempt.result = await compute(attempt.vet, written)
         return [attempt for attempt, _ in pairs]
 
 

@@ -1,7 +1,6 @@
 """The planner. Rules make the outline; the model corrects placements, fixes the facts that
 sections share and suggests research. Code checks each suggestion."""
 
-import asyncio
 import re
 from collections.abc import Iterator
 
@@ -12,6 +11,7 @@ from bidloom.agents.replies import Planning
 from bidloom.agents.roles import PLANNER
 from bidloom.agents.vetting import gate_for, malformed, plain
 from bidloom.checks.disclosure import Disclosure
+from bidloom.compute import compute
 from bidloom.text.figures import figures
 from bidloom.text.words import terms
 from bidloom.usage import OverBudget
@@ -32,14 +32,14 @@ _NAME = re.compile(r"[A-Z][\w-]*(?: [A-Z][\w-]*){0,3}")
 
 async def plan_proposal(bid: Bid, previous: Plan | None, step: Step) -> Plan:
     if previous:
-        return await asyncio.to_thread(_revised, bid, previous)
-    planner = await asyncio.to_thread(_Planner, bid)
+        return await compute(_revised, bid, previous)
+    planner = await compute(_Planner, bid)
     try:
         reply = await step.ask(PLANNER, planner.task, 700)
     except (Unusable, OverBudget) as fault:
         plan = _sharing(planner.outline, {})
         return plan.but(notes=[*plan.notes, f"The plan was made by rules alone. {fault}"])
-    return await asyncio.to_thread(planner.plan, reply)
+    return await compute(planner.plan, reply)
 
 
 def _revised(bid: Bid, previous: Plan) -> Plan:

@@ -1,39 +1,30 @@
 """Publishes the agents as Foundry prompt agents, from the definitions that run here."""
 
 import warnings
-from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from agent_framework_foundry import to_prompt_agent
+from azure.ai.projects import AIProjectClient
+from azure.ai.projects.models import PromptAgentDefinition
+from azure.core.credentials import TokenCredential
+from azure.core.exceptions import AzureError, ClientAuthenticationError, HttpResponseError
 
 from bidloom.agents.roles import ROLES, Role
 from bidloom.agents.servers import Credential, Server, foundry_server
 from bidloom.errors import BadInput, BidloomError
 from bidloom.settings import Settings
 
-if TYPE_CHECKING:
-    from azure.ai.projects.models import PromptAgentDefinition
 
-
-class Published(NamedTuple):
-    name: str
-    version: str | None  # None in a dry run
-    definition: dict[str, Any]
-
-
-async def publish(
-    settings: Settings, credential: Credential, *, dry_run: bool = False
-) -> AsyncIterator[Published]:
+def definitions(settings: Settings, credential: Credential) -> dict[str, PromptAgentDefinition]:
+    """Each agent by name. Nothing is sent."""
     server = foundry_server(settings, credential)
     if not server:
         raise BadInput("Set FOUNDRY_PROJECT_ENDPOINT and AZURE_AI_MODEL_DEPLOYMENT_NAME.")
-    for role in ROLES:
-        client = server.connect(_deployment(server, role))
-        try:
-            agent = role.agent(client)
-            name, definition = str(agent.name), _definition(agent)
-            version = None if dry_run else await _create(client.project_client, name, definition)
-        finally:
-            await client.close()
-        yield Published(name, version, definition.as_dict())
+    agents = [role.agent(server.connect(_deployment(server, role))) for role in ROLES]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message=".*experimental.*")
+        return {str(agent.name): to_prompt_agent(agent) for agent in agents}
 
 
 def _deployment(server: Server, role: Role[Any]) -> str:
@@ -43,24 +34,21 @@ def _deployment(server: Server, role: Role[Any]) -> str:
     return str(settings.foundry_model) if elsewhere else server.model_for(role)
 
 
-def _definition(agent: Any) -> "PromptAgentDefinition":
-    from agent_framework_foundry import to_prompt_agent
+def publish(
+    agents: Mapping[str, PromptAgentDefinition], endpoint: str, credential: TokenCredential
+) -> Iterator[tuple[str, str]]:
+    """Yields each agent's name and version as it is created."""
+    with AIProjectClient(endpoint=endpoint, credential=credential) as project:
+        for name, definition in agents.items():
+            try:
+                created = project.agents.create_version(agent_name=name, definition=definition)
+            except AzureError as error:
+                raise BidloomError(f"Could not publish {name}. {_advice(error)}") from None
+            yield name, created.version
 
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", message=".*experimental.*")
-        return to_prompt_agent(agent)
 
-
-async def _create(project: Any, name: str, definition: "PromptAgentDefinition") -> str:
-    from azure.core.exceptions import AzureError, ClientAuthenticationError, HttpResponseError
-
-    try:
-        created = await project.agents.create_version(agent_name=name, definition=definition)
-    except AzureError as error:
-        forbidden = isinstance(error, HttpResponseError) and error.status_code == 403
-        if forbidden or isinstance(error, ClientAuthenticationError):
-            advice = "Run `az login` as someone with the Foundry User role on the project."
-        else:
-            advice = f"Check FOUNDRY_PROJECT_ENDPOINT. {str(error.message).splitlines()[0]}"
-        raise BidloomError(f"Could not publish {name}. {advice}") from None
-    return str(created.version)
+def _advice(error: AzureError) -> str:
+    forbidden = isinstance(error, HttpResponseError) and error.status_code == 403
+    if forbidden or isinstance(error, ClientAuthenticationError):
+        return "Run `az login` as someone with the Foundry User role on the project."
+    return f"Check FOUNDRY_PROJECT_ENDPOINT. {str(error.message).partition('\n')[0]}"

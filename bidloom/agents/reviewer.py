@@ -1,6 +1,5 @@
 """The style reviewer. It names the sentences to change, so the rest cannot drift."""
 
-import asyncio
 from collections.abc import Sequence
 from itertools import batched
 
@@ -10,6 +9,7 @@ from bidloom.agents.faults import Unusable
 from bidloom.agents.roles import REVIEWER
 from bidloom.agents.vetting import Vetted, malformed, plain
 from bidloom.checks.gate import Gate, check_edit
+from bidloom.compute import compute
 from bidloom.usage import OverBudget
 from bidloom.writing.model import Removal, Section, Sentence
 from bidloom.writing.stock import declines
@@ -63,7 +63,7 @@ async def _edits(
     reply = await step.ask(REVIEWER, task, 150 + sum(20 + len(s.text) // 2 for s in batch))
     texts = {edit.id: plain(edit.text) for edit in reply.edits if edit.id in by_id}
     changes = [(by_id[id], text) for id, text in texts.items() if text not in ("", by_id[id].text)]
-    edits = await asyncio.to_thread(lambda: [(s, vet_edit(s, text, gate)) for s, text in changes])
+    edits = await compute(lambda: [(s, vet_edit(s, text, gate)) for s, text in changes])
     await second_opinion([edit for _, edit in edits], [[s.text] for s, _ in edits], step)
     return edits
 

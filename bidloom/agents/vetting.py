@@ -62,7 +62,8 @@ class Vetted:
 
 
 class Vetter:
-    def __init__(self, gate: Gate, pieces: Mapping[str, Piece]) -> None:
+    def __init__(self, gate: Gate, pieces: Mapping[str, Piece], missing: Sequence[str]) -> None:
+        self._missing = missing
         self._gate = gate
         self._pieces = pieces
 
@@ -82,11 +83,22 @@ class Vetter:
         first = None
         for cited, sentence in _readings(written, named, every):
             verdict = self._gate.check(sentence)
-            if verdict.supported:
-                return Vetted(text, cited, sentence, doubtful=verdict.doubtful)
-            first = first or Vetted(text, cited, reasons=verdict.reasons)
+            reasons = [*verdict.reasons, *self._promised(sentence, cited)]
+            if verdict.supported and not reasons:
+                # No rule can tell a harmless step from a commitment that nobody has made.
+                unbacked = sentence.kind == "plan" and not cited
+                return Vetted(text, cited, sentence, doubtful=verdict.doubtful or unbacked)
+            first = first or Vetted(text, cited, reasons=reasons)
         assert first
         return first
+
+    def _promised(self, sentence: Sentence, cited: list[Piece]) -> Iterator[str]:
+        """A plan may not offer what the same section marks as open."""
+        if sentence.kind == "plan":
+            added = set(terms(sentence.text)).difference(*(piece.terms for piece in cited))
+            for thing in self._missing:
+                if (named := set(terms(thing))) and named <= added:
+                    yield f"No evidence offers “{thing}”: a person must decide."
 
     def header(self, written: Written) -> Vetted:
         titles = [self.label(cell) for cell in cells_of(written.text)]

@@ -1,7 +1,5 @@
 """The writer that uses models. Whatever it returns has passed the gate."""
 
-import asyncio
-
 from bidloom.agents.calls import Caller, together
 from bidloom.agents.drafting import Batch, Drafted
 from bidloom.agents.layout import by_slot, lay_out
@@ -12,6 +10,7 @@ from bidloom.agents.servers import Credential, writing_server
 from bidloom.agents.slots import Slot, batches, cut, spare_pieces
 from bidloom.agents.vetting import LONGEST_SENTENCE, gate_for
 from bidloom.checks.disclosure import Disclosure
+from bidloom.compute import compute
 from bidloom.library.model import Case
 from bidloom.record import digest
 from bidloom.settings import Settings
@@ -43,10 +42,10 @@ class ModelWriter:
             return await plan_proposal(bid, previous, step)
 
     async def draft(self, brief: SectionBrief, cases: list[Case], meter: Meter) -> Section:
-        drafting = await asyncio.to_thread(_Drafting, brief, cases)
+        drafting = await compute(_Drafting, brief, cases)
         with self._caller.step(meter) as step:
             drafts = await together(batch.draft(step) for batch in drafting.batches)
-        return await asyncio.to_thread(drafting.section, drafts)
+        return await compute(drafting.section, drafts)
 
     async def review(
         self, section: Section, brief: SectionBrief, cases: list[Case], meter: Meter
@@ -54,7 +53,7 @@ class ModelWriter:
         section = await self._reuse.review(section, brief, cases, meter)
         if section.written_by != "model":
             return section
-        gate = await asyncio.to_thread(gate_for, brief, cases)
+        gate = await compute(gate_for, brief, cases)
         with self._caller.step(meter) as step:
             return await review_style(section, self._guide, gate, step)
 

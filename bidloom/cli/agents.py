@@ -1,6 +1,5 @@
 """`bidloom agents`: publish the agents to a Foundry project."""
 
-import asyncio
 import json
 
 import click
@@ -17,21 +16,19 @@ def command() -> None:
 @click.option("--dry-run", is_flag=True, help="Print each definition as JSON, and send nothing.")
 def publish(dry_run: bool) -> None:
     """Create a version of each agent as a Foundry prompt agent."""
-    asyncio.run(_publish(dry_run))
-
-
-async def _publish(dry_run: bool) -> None:
-    from bidloom.agents.publishing import publish
+    from bidloom.agents import publishing
 
     wired = services()
-    async for agent in publish(wired.settings, lambda: wired.async_credential, dry_run=dry_run):
-        if dry_run:
-            click.echo(json.dumps({"name": agent.name, "definition": agent.definition}))
-        else:
-            click.echo(f"{agent.name}\tversion {agent.version}\t{agent.definition['model']}")
-    if not dry_run:
-        click.echo(
-            "Published agents run without Bidloom's gate, and Foundry stores their "
-            "conversations unless the caller sets store=false.",
-            err=True,
-        )
+    agents = publishing.definitions(wired.settings, lambda: wired.async_credential)
+    if dry_run:
+        for name, definition in agents.items():
+            click.echo(json.dumps({"name": name, "definition": definition.as_dict()}))
+        return
+    endpoint = str(wired.settings.foundry_endpoint)
+    for name, version in publishing.publish(agents, endpoint, wired.credential):
+        click.echo(f"{name}\tversion {version}\t{agents[name].model}")
+    click.echo(
+        "Published agents run without Bidloom's gate, and Foundry stores their "
+        "conversations unless the caller sets store=false.",
+        err=True,
+    )

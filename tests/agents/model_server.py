@@ -80,7 +80,7 @@ class Request:
 class ModelServer(ThreadingHTTPServer):
     request_queue_size = 256
 
-    def __init__(self, behaviour=faithful, first_token=0.0, tokens_per_second=None):
+    def __init__(self, behaviour=faithful, first_token=0.0, tokens_per_second=None, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.behaviour = behaviour
         self.first_token = first_token
@@ -89,8 +89,10 @@ class ModelServer(ThreadingHTTPServer):
         self.busy = self.most_at_once = 0
         self.lock = threading.Lock()
         self.closing = threading.Event()
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.project_url = f"http://127.0.0.1:{self.server_port}/api/projects/bids"
+        if tls:  # an ssl.SSLContext; Azure's own clients send a token over nothing less
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        origin = f"{'https' if tls else 'http'}://127.0.0.1:{self.server_port}"
+        self.url, self.project_url = f"{origin}/v1", f"{origin}/api/projects/bids"
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()

@@ -8,6 +8,9 @@ from email.utils import formatdate
 
 import pytest
 from azure.core.exceptions import ClientAuthenticationError
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from bidloom.agents.calls import Caller, together
 from bidloom.agents.faults import Unusable, retry_after
@@ -142,6 +145,23 @@ def test_a_failure_costs_one_request_and_repeats_no_content(
     assert got.type is fault
     assert len(server.requests) == 1
     assert SECRET not in "".join(traceback.format_exception(got.value)) + caplog.text
+
+
+def test_the_frameworks_spans_hold_no_content_even_when_the_server_repeats_it(monkeypatch):
+    provider, exporter = TracerProvider(), InMemorySpanExporter()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr("opentelemetry.trace.get_tracer_provider", lambda: provider)
+    with ModelServer() as server:
+        asyncio.run(ask(caller(chat_settings(server))))
+        server.behaviour = lambda request: refusal(400)
+        for configure in (chat_settings, foundry_settings):
+            with pytest.raises(Unusable):
+                asyncio.run(ask(caller(configure(server))))
+
+    spans = "".join(span.to_json() for span in exporter.get_finished_spans())
+    assert "invoke_agent bidloom-reviewer" in spans
+    assert "gen_ai.usage.output_tokens" in spans
+    assert SECRET not in spans
 
 
 def test_a_closed_port_and_a_silent_server_may_pass():
