@@ -1,13 +1,15 @@
 """Tells what was done from what was only offered."""
 
-import re
-from typing import Literal
-
-_OFFERED = re.compile(r"\b(?:will|would|shall|propose[sd]?|plans? to|intends? to)\b|'ll\b", re.I)
-_DELIVERED = re.compile(r"(?<!\bis )(?<!\bare )\b(?:\w{3,}ed|was|were|ran|cut|fell|built)\b", re.I)
+from bidloom.checks.clauses import Clause, Stance, parse
 
 
-def stance(sentence: str) -> Literal["delivered", "offered", "standing"]:
-    if _OFFERED.search(sentence):
+def stance(sentence: str) -> Stance:
+    """A sentence that begins with a result stays one, whatever it goes on to foresee."""
+    stances = [_stance(clause) for clause in parse(sentence)]
+    if stances[:1] != ["delivered"] and "offered" in stances:
         return "offered"
-    return "delivered" if _DELIVERED.search(sentence) else "standing"
+    return "delivered" if "delivered" in stances else "standing"
+
+
+def _stance(clause: Clause) -> Stance:
+    return "offered" if any(mark.verb for mark in clause.marked("intent")) else clause.stance

@@ -1,6 +1,7 @@
 """Finds the figures in a text: how much, of what, with what bound, and about what."""
 
 import re
+from itertools import pairwise
 from math import isclose
 from typing import Literal, NamedTuple
 
@@ -120,7 +121,8 @@ _BOUND_AFTER = re.compile(
 )
 _PERIODS = "second|minute|hour|day|night|week|month|quarter|year|annum"
 _PER = re.compile(
-    rf"(?: [a-z]+){{0,2}}?(?:(?: an? | each | every | per |/)({_PERIODS})\b|(?: per |/)([a-z]+)"
+    rf"(?: (?!(?:in|at|for|to|of|on|with|and|after|within) )[a-z]+){{0,2}}?(?! a second)"
+    rf"(?:(?: an? | each | every | per |/)({_PERIODS})\b|(?: per |/)([a-z]+)"
     r"| (hour|dai|week|month|quarter|year|annual)ly\b)"
 )
 _SAME_PERIOD = {"annum": "year", "annual": "year", "dai": "day"}
@@ -138,7 +140,9 @@ _NOT_NOUNS = STOP_WORDS | frozenset(
     "across after against before between during every more other out over per since through under "  # noqa: SIM905
     "until using via within without".split()
 )
-_DURATION_LEAD = re.compile(r"\b(?:within|in|under|for|than|over|after|about|took|takes|of) $", re.I)
+_DURATION_LEAD = re.compile(
+    r"\b(?:within|in|under|for|than|over|after|about|took|takes|of) $", re.I
+)
 _CLAUSE_END = re.compile(r"[.;!?](?=\s|$)|\n|,\s| and | but | while ")
 _REACH = 120  # characters either side in which a figure's subject is sought
 
@@ -150,6 +154,9 @@ def figures(text: str) -> list[Figure]:
         figure, position = _read(text, match)
         if figure:
             found.append(figure._replace(subject=_subject(text, figure)))
+    for at, (first, second) in enumerate(pairwise(found)):
+        if not first.unit and text[first.span[1] : second.span[0]] in (" to ", " or ", " and "):
+            found[at] = first._replace(unit=second.unit, per=second.per)  # "from 90 to 20 minutes"
     return found
 
 
@@ -164,7 +171,9 @@ def _read(text: str, match: re.Match[str]) -> tuple[Figure | None, int]:
         end = match.end("low")
     measure = _UNIT.match(text, end)
     if match["sign"]:
-        unit = next(c for c, signs in _CURRENCIES.items() if re.fullmatch(signs, match["sign"], re.I))
+        unit = next(
+            c for c, signs in _CURRENCIES.items() if re.fullmatch(signs, match["sign"], re.I)
+        )
         end = measure.end() if measure and _unit(measure) == unit else end
     elif measure:
         unit, end = _unit(measure), measure.end()
@@ -189,6 +198,8 @@ def _values(match: re.Match[str], before: str) -> tuple[float, float | None]:
     if not match["high"]:
         return low, None
     high, link, lead = _number(match["high"]), match["link"], before.lower()
+    if re.fullmatch(r"(?:19|20)\d\d[–-]\d\d", match[0]):  # "2024-25"
+        high += low // 100 * 100
     # "From 40 to 12" is a change, and "3 and 5" a list.
     changes = link == " to " and lead.endswith("from ")
     if changes or high <= low or (link == " and " and not lead.endswith("between ")):
@@ -220,7 +231,7 @@ def _counted(text: str, start: int, end: int, before: str) -> str | None:
             break
         nouns.append(word.lower())
     plural = next((n for n in nouns if n.endswith("s") and not n.endswith("ss")), None)
-    if re.fullmatch(r"(?:1[6-9]|20)\d\d(?:\D+\d{4})?", written) and not re.search(
+    if re.fullmatch(r"(?:1[6-9]|20)\d\d(?:\D+\d{2,4})?", written) and not re.search(
         r"\b[A-Z]{2,}[ -]$|\d[:/]$", before
     ):
         dated = re.search(r"\b(?:in|since|by|from|until|the|a|our|of|[A-Z]\w+),? $", before, re.I)
@@ -252,4 +263,4 @@ def _subject(text: str, figure: Figure) -> tuple[str, ...]:
     before = _CLAUSE_END.split(text[max(0, start - _REACH) : start])[-1]
     after = _CLAUSE_END.split(text[end : end + _REACH], maxsplit=1)[0]
     near = terms(_BOUND_BEFORE.sub("", before))[-6:] + terms(after)[:4]
-    return tuple(dict.fromkeys(t for t in near if not t[0].isdigit() and t not in _SMALL))
+    return tuple(dict.fromkeys(t for t in near if not t[0].isdigit() and t not in _SMALL | _SCALES))

@@ -1,0 +1,136 @@
+"""Finds past customers' names in a text, in all the forms that people write them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from bidloom.checks import lexicon
+from bidloom.checks.words import fold
+
+_WORD = re.compile(r"[^\W_]+")
+_BETWEEN = re.compile(r"[^\w\n;:!?|()]{1,4}|_")
+_LEGAL, _LINKING = lexicon.listed("names.legal"), lexicon.listed("names.linking")
+BODIES = lexicon.listed("names.bodies")
+_ORDINARY = lexicon.listed("names.ordinary") | BODIES | _LEGAL
+_SILENT = _LINKING | {"s"}
+_SAME = {"saint": "st", "centre": "center", "univ": "university", "dept": "department"}
+
+type Key = tuple[str, ...]
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    customer: str
+    whole: bool  # the full name, not a short form
+
+
+class _Form(NamedTuple):
+    customer: str
+    written: str  # "any" case, as a "name", or as "initials"
+    whole: bool = False
+    own_text_only: bool = False  # elsewhere it more likely means something else
+
+
+def core(name: str) -> Key:
+    """The words of a name that survive every way of writing it."""
+    words = [_SAME.get(w, w) for w in _WORD.findall(fold(name.split(" (")[0])) if w not in _SILENT]
+    while len(words) > 1 and words[-1] in _LEGAL:
+        words.pop()
+    return tuple(words)
+
+
+@lru_cache(maxsize=4096)
+def _forms(customer: str) -> dict[Key, _Form]:
+    words = core(customer)
+    telling = next((n for n, w in enumerate(words) if w not in _ORDINARY and len(w) > 2), None)
+    forms: dict[Key, _Form] = {}
+    for start in range(min(len(words), 8)):
+        for end in range(start + 1, len(words) + 1):
+            if telling is not None and start <= telling < end:
+                forms[words[start:end]] = _Form(customer, "name")
+            elif start == 0 and end > 1:  # "Green Valley", of "Green Valley Water"
+                forms[words[:end]] = _Form(customer, "name", own_text_only=True)
+    if telling and words[0] in BODIES:  # "County of Kent" is also "Kent County"
+        forms[(*words[1:], words[0])] = _Form(customer, "any", whole=True)
+    for letters in _initials(customer, words):
+        own = len(letters) < 3
+        forms[(letters,)] = forms[tuple(letters)] = _Form(customer, "initials", own_text_only=own)
+    for alias in re.findall(r"\(([^()]+)\)", customer):
+        if not _ORDINARY.issuperset(core(alias)):
+            forms[core(alias)] = _Form(customer, "name")
+    distinct = len(words) > 1 and telling is not None
+    if len(words) > 1:
+        forms[("".join(words),)] = _Form(customer, "any" if distinct else "name", whole=True)
+    forms[words] = _Form(customer, "any" if distinct else "name", whole=True)
+    return {key: form for key, form in forms.items() if key}
+
+
+def _initials(customer: str, words: Key) -> set[str]:
+    written = [w for w in _WORD.findall(fold(customer.split(" (")[0])) if w not in ("the", "s")]
+    ways = (words, words[:-1] if len(words) > 3 else (), written)
+    initials = {"".join(word[0] for word in way) for way in ways if len(way) > 1}
+    return initials - lexicon.ACRONYMS - lexicon.STANDARDS
+
+
+def is_same(one: str, other: str) -> bool:
+    """Whether one name is a form of the other, as "Acme" is of "Acme Freight Ltd"."""
+    return core(one) in _forms(other) or core(other) in _forms(one)
+
+
+class Names:
+    """An index of names by their words, so that a search costs the same for any number of them."""
+
+    def __init__(self, customers: tuple[str, ...]) -> None:
+        self._forms: dict[Key, list[_Form]] = defaultdict(list)
+        for customer in customers:
+            for key, form in _forms(customer).items():
+                self._forms[key].append(form)
+        self._prefixes = {key[:n] for key in self._forms for n in range(1, len(key) + 1)}
+
+    def find(self, text: str, own: str | None = None) -> Iterator[Mention]:
+        """`own` is the customer that the text was written for."""
+        words = list(_WORD.finditer(text))
+        keys = [_SAME.get(folded := fold(word[0]), folded) for word in words]
+        at = 0
+        while at < len(words):
+            found = None
+            for key, last in self._runs(text, words, keys, at):
+                written = text[words[at].start() : words[last].end()]
+                fitting = [f for f in self._forms.get(key, ()) if _fits(f, written, own)]
+                if fitting:
+                    # The first listed wins a tie, which lets the current customer keep its name.
+                    found = last, max(fitting, key=lambda f: (f.whole, f.customer == own))
+            if found:
+                last, form = found
+                yield Mention(words[at].start(), words[last].end(), form.customer, form.whole)
+            at = found[0] + 1 if found else at + 1
+
+    def _runs(
+        self, text: str, words: list[re.Match[str]], keys: list[str], at: int
+    ) -> Iterator[tuple[Key, int]]:
+        key: Key = ()
+        for last in range(at, min(at + 24, len(words))):
+            if key and not _BETWEEN.fullmatch(text, words[last - 1].end(), words[last].start()):
+                return
+            if (*key, keys[last]) in self._prefixes:
+                key += (keys[last],)
+                yield key, last
+            elif not key or keys[last] not in _SILENT:
+                return
+
+
+def _fits(form: _Form, written: str, own: str | None) -> bool:
+    if form.own_text_only and form.customer != own:
+        return False
+    if form.written == "initials":
+        return written.isupper()
+    words = [word for word in _WORD.findall(written) if word not in _SILENT]
+    return form.written == "any" or all(
+        not w.islower() or w in form.customer.split() for w in words
+    )
+
+
+names = lru_cache(maxsize=8)(Names)

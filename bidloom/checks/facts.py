@@ -1,0 +1,169 @@
+"""Rules for what has no paraphrase: figures, names, credentials, links and quotations."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise, takewhile
+
+from bidloom.checks import lexicon
+from bidloom.checks.alignment import Alignment
+from bidloom.checks.clauses import Clause
+from bidloom.checks.words import Word, plain, squash
+from bidloom.text.figures import Figure
+
+_QUOTATION = re.compile(r"\"([^\"]+)\"|(?<!\w)'(\w[^']+ [^']+)'(?!\w)|«([^»]+)»")
+_DIRECTIONS = ("from", "to", "by")
+_EMPTY = lexicon.keys(["use", "provide", "offer", "include", "take", "run"])
+_ROUNDING = 0.1  # "more than 1,400" is fair for 1,450, and "about 70%" for 68%
+
+
+def quotations(claim: str, evidence: str) -> Iterator[str]:
+    for found in _QUOTATION.finditer(plain(claim)):
+        if squash(quoted := found[found.lastindex or 1]) not in squash(evidence):
+            yield f"The quotation “{quoted}” is not in the evidence."
+
+
+def names(text: Alignment) -> Iterator[str]:
+    numbers = {f"{w.figure.value:g}" for c in text.evidence for w in c.content if w.figure}
+    for clause in text.claim:
+        for _, group in groupby(clause.words, lambda word: word.kind == "name" or word):
+            name = list(group)
+            new = [w for w in name if w.exact and text.is_new(w) and w.key not in numbers]
+            # Running text often gives a name in part, such as a surname alone.
+            if new and not new[0].figure and (clause in text.compared or new == name):
+                yield f"“{' '.join(word.text for word in name)}” is not in the evidence."
+    # "SOC 1" is not proved by "SOC 2" and "priority 1".
+    labelled = {(a.key, b.key) for c in text.evidence for a, b in pairwise(c.words)}
+    labels = {label for label, code in labelled if code[:1].isdigit()}
+    for clause in text.claim:
+        for label, code in pairwise(clause.words):
+            numbered = code.kind == "code" and label.content and label.key in labels
+            if numbered and not text.is_new(code) and (label.key, code.key) not in labelled:
+                yield f"“{label.text} {code.text}” is not in the evidence."
+
+
+def values(text: Alignment) -> Iterator[str]:
+    """A figure keeps its value, unit, bound and direction."""
+    proved = [(word, clause) for clause in text.evidence for word in clause.content if word.figure]
+    for clause in text.claim:
+        for word in clause.content:
+            if not word.figure or (word.figure.is_count and _is_code(word.figure, text)):
+                continue
+            faults = [
+                _changed(word, clause, source, origin)
+                for source, origin in proved
+                if source.figure and _implies(source.figure, word.figure)
+            ]
+            if not faults:
+                yield f"The figure “{word.text}” is not in the evidence."
+            elif all(faults):
+                yield faults[0]
+
+
+def _is_code(figure: Figure, text: Alignment) -> bool:
+    """A bare number that the evidence holds as part of a name or a date."""
+    return f"{figure.value:g}" in text.holders and (figure.value > 10 or not figure.unit)
+
+
+def _implies(proved: Figure, said: Figure) -> bool:
+    if proved.is_count and said.is_count:
+        proved = proved._replace(unit=said.unit)
+    if proved.unit == said.unit == "date" and not said.upper:
+        return said.value in (proved.value, proved.upper)
+    if said.equals(proved):
+        return True
+    if proved.dimension != said.dimension or proved.upper or said.upper:
+        return False
+    margin = said.amount * _ROUNDING
+    low, high = {
+        "at least": (0, margin), "at most": (-margin, 0), "about": (-margin / 2, margin / 2),
+        None: (0, 0),
+    }[said.bound]  # fmt: skip
+    rounder = len(f"{said.value:f}".strip("0.")) < len(f"{proved.value:f}".strip("0."))
+    return rounder and low <= proved.amount - said.amount <= high
+
+
+def _changed(word: Word, clause: Clause, source: Word, origin: Clause) -> str:
+    said, proved = word.figure, source.figure
+    assert said and proved
+    loosened = said.bound is None and proved.bound == "at least" and said.dimension != "time"
+    if proved.bound and said.bound != proved.bound and not loosened:
+        return f"The evidence says {proved.bound} “{source.text}”."
+    if proved.per and said.per != proved.per and f"@{proved.per}" not in clause.keys:
+        if said.per or any(w.kind == "period" for w in clause.content) or not said.is_count:
+            return f"In the evidence, “{source.text}” is per {proved.per}."
+    if said.is_count and said.unit and proved.unit:
+        counted, meant = _counted(word, clause), _counted(source, origin)
+        if counted and meant and not counted & meant:
+            return f"In the evidence, “{source.text}” counts something else."
+    if _turned(word, source, origin):
+        return f"The evidence says “{source.role} {source.text}”."
+    return ""
+
+
+def _counted(figure: Word, clause: Clause) -> set[str]:
+    after = clause.words[clause.words.index(figure) + 1 :]
+    return {w.key for w in takewhile(lambda w: w.kind in ("word", "name") and not w.verb, after)}
+
+
+def _turned(word: Word, source: Word, origin: Clause) -> bool:
+    """A starting point, an end point and a difference are three things."""
+    if word.role == source.role or (word.figure and word.figure.unit == "date"):
+        return False
+    start = source.role == "from" and any(w.role == "to" and w.figure for w in origin.content)
+    return (word.role in _DIRECTIONS and source.role in _DIRECTIONS) or (
+        start and bool(word.figure)
+    )
+
+
+def attachments(text: Alignment) -> Iterator[str]:
+    """A figure or name stays with its own subject, and does not take a neighbour's."""
+    for pair in text.pairs:
+        neighbours = [c for c in text.evidence if c.sentence == pair.source.sentence]
+        places = [place for clause in neighbours for place in _places(clause)]
+        for word, before, after in _places(pair.claim):
+            own = [place for place in places if place[0].key == word.key]
+            rivals = [p for p in places if p[0].key != word.key and _alike(p[0], word)]
+            near = {*before, *after}
+            if own and all(any(_takes(near, mine, r) for r in rivals) for mine in own):
+                yield f"In the evidence, “{word.text}” belongs to something else."
+            elif word.kind == "name" and own and all(_reversed(word, m[0], rivals) for m in own):
+                yield f"The evidence says “{own[0][0].role} {own[0][0].text}”."
+
+
+type _Place = tuple[Word, list[str], list[str]]  # the keys before and after, nearest first
+
+
+def _places(clause: Clause) -> Iterator[_Place]:
+    for phrase in clause.phrases:
+        content = [word for word in phrase if word.content]
+        for at, word in enumerate(content):
+            if word.exact:
+                yield word, _reach(word, content[:at][::-1]), _reach(word, content[at + 1 :])
+
+
+def _reach(word: Word, side: list[Word]) -> list[str]:
+    if word.kind in ("name", "code"):  # step over the rest of the name
+        side = side[len(list(takewhile(lambda w: _alike(w, word) and w.role == word.role, side))) :]
+    return [w.key for w in takewhile(lambda w: not _alike(w, word), side[:6])]
+
+
+def _alike(one: Word, other: Word) -> bool:
+    if one.figure and other.figure:
+        a, b = one.figure, other.figure
+        return a.dimension == b.dimension or (a.is_count and b.is_count)
+    return one.exact and (one.kind == other.kind or {one.kind, other.kind} == {"name", "code"})
+
+
+def _takes(near: set[str], mine: _Place, rival: _Place) -> bool:
+    ours, theirs = {*mine[1], *mine[2]}, {*rival[1], *rival[2]}
+    for own_side, rival_side in ((mine[1], rival[1]), (mine[2], rival[2])):
+        own = next((key for key in own_side if key not in theirs), None)
+        other = next((key for key in rival_side if key not in ours), None)
+        if own and own not in near and other in near and other not in _EMPTY:
+            return True
+    return False
+
+
+def _reversed(word: Word, source: Word, rivals: list[_Place]) -> bool:
+    ends = {word.role, source.role} == {"from", "to"}
+    return ends and any(rival[0].role == word.role for rival in rivals)

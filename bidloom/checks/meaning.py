@@ -1,0 +1,152 @@
+"""Rules for what colours a statement: negations, hedges, limits and tense."""
+
+from collections.abc import Iterator
+
+from bidloom.checks import lexicon
+from bidloom.checks.alignment import Alignment, Pair
+from bidloom.checks.clauses import Clause
+from bidloom.checks.words import Word
+
+# Each hedge, and the marks that keep it alive in a claim.
+_HEDGES = {
+    "intent": ("intent", "chance"),
+    "chance": ("chance", "ability", "intent"),
+    "habit": ("habit", "most", "average", "some"),
+    "average": ("average", "habit"),
+    "most": ("most", "some", "habit"),
+    "some": ("some",),
+    "question": ("question",),
+}
+_DENIALS = ("not", "without")
+
+
+def negations(text: Alignment) -> Iterator[str]:
+    for pair in text.pairs:
+        denied = pair.kept(*_DENIALS)
+        said = _claimed(pair, *_DENIALS)
+        if len(said) < len(denied) and not _is_exception(pair, denied):
+            yield f"The evidence says “{denied[0].text}” here, and the sentence does not."
+    for clause in text.compared:
+        pairs = [pair for pair in text.pairs if pair.claim is clause]
+        said = clause.marked(*_DENIALS)
+        allowed = sum(len(pair.kept(*_DENIALS, "only", "except")) for pair in pairs)
+        if len(said) > allowed:
+            yield f"The sentence says “{said[-1].text}” where the evidence does not."
+
+
+def _claimed(pair: Pair, *marks: str) -> list[Word]:
+    on = (m for w in pair.claim.content if w.key in pair.source.keys for m in w.marks)
+    return list(dict.fromkeys(mark for mark in on if mark.mark in marks))
+
+
+def _is_exception(pair: Pair, denied: list[Word]) -> bool:
+    """ "Not without consent" may become "only with consent", or "not unless they consent"."""
+    both = {mark.mark for mark in denied} == set(_DENIALS)
+    needed = pair.claim.keys & lexicon.keys(["require"])
+    return both and bool(pair.claim.marked("only", "condition") or needed)
+
+
+def hedges(text: Alignment) -> Iterator[str]:
+    for pair in text.pairs:
+        for mark in pair.kept(*_HEDGES):
+            hedged = {w.key for w in pair.source.content if w.figure and mark in w.marks}
+            carriers = [w for w in pair.claim.content if w.key in hedged] or pair.claim.content
+            if not any(w.under(*_HEDGES[mark.mark]) for w in carriers) and not _is_weaker(
+                pair, mark
+            ):
+                yield f"The sentence drops the evidence's hedge: “{mark.text}”."
+
+
+def _is_weaker(pair: Pair, mark: Word) -> bool:
+    """An intention may be retold as a proposal, and a share by its figure."""
+    proposed = any(m.key not in ("will", "shall") for m in pair.claim.marked("offer"))
+    counted = any(word.figure for word in pair.claim.content)
+    return (mark.mark == "intent" and proposed and not counted) or (
+        mark.mark == "average" and not counted
+    )
+
+
+def limits(text: Alignment) -> Iterator[str]:
+    for pair in text.pairs:
+        source = pair.source
+        for mark in source.marked("only", "except", "condition", "without"):
+            if mark.mark == "without" and not pair.kept("not"):
+                continue
+            limit = {w.key for w in source.content if mark in w.marks}
+            kept = len(limit & text.said) * 2 >= len(limit)
+            signs = ("except", "not", "without") if mark.mark == "except" else ()
+            if not kept or (signs and not any(c.marked(*signs) for c in text.claim)):
+                yield f"The sentence drops the evidence's limit: “{mark.text} …”."
+        if pair.main:
+            yield from _narrowing(pair, text)
+
+
+def _narrowing(pair: Pair, text: Alignment) -> Iterator[str]:
+    words = pair.source.words
+    for at, word in enumerate(words):
+        if word.key in text.said:
+            continue
+        # "Two of our engineers" are not "our engineers".
+        whole = [w for w in words[at + 2 : at + 5] if w.content][:1]
+        share = word.figure and whole and words[at + 1].key == "of" and not word.figure.is_money
+        if (share and whole[0].key in pair.claim.keys and not _is_counted(pair)) or (
+            word.content and word.key in lexicon.NARROWING
+        ):
+            yield f"The sentence drops the evidence's limit: “{word.text}”."
+
+
+def _is_counted(pair: Pair) -> bool:
+    shares = any(w.figure and w.figure.bound for w in pair.claim.content)
+    return shares or bool(pair.claim.marked("some"))
+
+
+def absolutes(text: Alignment) -> Iterator[str]:
+    """A claim is no stronger than its evidence."""
+    for clause in text.compared:
+        sources = [pair.source for pair in text.pairs if pair.claim is clause]
+        near = [c for c in text.evidence if c.sentence in {s.sentence for s in sources}]
+        for mark in clause.marked("all", "only", "most"):
+            signs = {"all": ("all", "not"), "only": ("only", "without", "except", "condition")}
+            proved = any(s.marked(*signs.get(mark.mark, ("most", "all", "habit"))) for s in sources)
+            counted = any(w.figure and mark in w.marks for w in clause.content)
+            if not proved and not counted:
+                yield f"The evidence does not say “{mark.text}”."
+        for word in clause.content:
+            if word.key in lexicon.STRONG and not any(word.key in c.keys for c in near):
+                yield f"The evidence does not say “{word.text}” of this."
+
+
+def alternatives(text: Alignment) -> Iterator[str]:
+    """ "A or B" is not "A and B"."""
+    for pair in text.pairs:
+        said, proved = _joins(pair.claim), _joins(pair.source)
+        for item in said.keys() & proved.keys():
+            if said[item] != proved[item] and not pair.source.marked(*_DENIALS):
+                yield f"The evidence says “{proved[item]}”, not “{said[item]}”."
+
+
+def _joins(clause: Clause) -> dict[tuple[str, ...], str]:
+    """The conjunction that stands between each two words."""
+    words = [word for word in clause.words if word.content or word.key in ("and", "or")]
+    trios = zip(words, words[1:], words[2:], strict=False)
+    return {(a.key, b.key): join.key for a, join, b in trios if not join.content}
+
+
+def tenses(text: Alignment) -> Iterator[str]:
+    for pair in text.pairs:
+        said, proved = pair.claim, pair.source
+        unsure = said.marked("intent", "chance")
+        if proved.stance == "offered" and said.stance != "offered" and not unsure:
+            yield "The evidence offers this; it does not say that it was done."
+        elif proved.stance == "delivered" and not proved.marked("intent") and _promises(pair):
+            yield "The evidence reports a past result, which cannot become a promise."
+
+
+def _promises(pair: Pair) -> bool:
+    claim = pair.claim
+    if claim.stance == "offered" or claim.marked("intent"):
+        return pair.main or any(w.figure and w.key in pair.shared for w in claim.content)
+    measured = any(w.figure and w.figure.unit == "%" for w in claim.content)
+    dated = any(w.figure and w.figure.unit == "date" for w in claim.content)
+    present = claim.stance == "standing" and claim.verb is not None
+    return present and measured and not dated and pair.main

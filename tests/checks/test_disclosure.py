@@ -1,0 +1,120 @@
+import pytest
+
+from bidloom.checks.disclosure import Disclosure
+from bidloom.library.model import Case
+
+HEALTH = Case(
+    id="h", customer="Marlow Valley Health System", descriptor="a regional hospital group"
+)
+COUNTY = Case(id="c", customer="County of Ashgrove", descriptor="County government")
+SAINT = Case(id="s", customer="St. Brigid's Hospital", industry="Healthcare")
+SHOP = Case(id="p", customer="Pike & Rowe Ltd", descriptor="online grocer")
+WATER = Case(id="w", customer="Green Valley Water")
+OPEN = Case(id="o", customer="Dunmere Council", descriptor="a council", may_name=True)
+CASES = [HEALTH, COUNTY, SAINT, SHOP, WATER, OPEN]
+DISCLOSURE = Disclosure(CASES, "Orrin Housing")
+
+
+@pytest.mark.parametrize(
+    ("text", "case", "cleaned"),
+    [
+        ("We helped Marlow Valley Health System.", None, "We helped a regional hospital group."),
+        ("Marlow Valley cut its waits.", None, "A regional hospital group cut its waits."),
+        ("We trained MVHS's nurses.", None, "We trained a regional hospital group's nurses."),
+        ("We trained the Marlow team.", HEALTH, "We trained a regional hospital group's team."),
+        ("We trained Marlow staff.", HEALTH, "We trained a regional hospital group's staff."),
+        ("Our Marlow project ended.", HEALTH, "Our client project ended."),
+        ("Our client Marlow agreed.", HEALTH, "A regional hospital group agreed."),
+        ("Marlow uses it daily.", HEALTH, "A regional hospital group uses it daily."),
+        (
+            "Marlow Valley Health System (MVHS) hired us. MVHS was pleased.",
+            HEALTH,
+            "A regional hospital group hired us. The client was pleased.",
+        ),
+        ("We met MARLOW VALLEY HEALTH SYSTEM.", None, "We met a regional hospital group."),
+        ("We met Mar\u200blow.", None, "We met a regional hospital group."),
+        ("We served the County of Ashgrove.", None, "We served a county government."),
+        ("We served Ashgrove County well.", None, "We served a county government well."),
+        ("We served Saint Brigid’s Hospital.", None, "We served a client in healthcare."),
+        ("We trained St Brigid's nurses.", None, "We trained the client's nurses."),
+        ("We supplied Pike and Rowe Ltd.", None, "We supplied an online grocer."),
+        ("We supplied P&R.", SHOP, "We supplied an online grocer."),
+        ("Green Valley Water saved time.", None, "A past client saved time."),
+        ("We met Green Valley.", WATER, "We met a past client."),
+    ],
+)
+def test_a_name_becomes_a_descriptor_that_reads_naturally(text, case, cleaned):
+    assert DISCLOSURE.names_in(text.replace("\u200b", ""), case)
+    assert DISCLOSURE.clean(text, case) == cleaned
+    assert DISCLOSURE.leaks(cleaned, case) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Valley office serves every County.",
+        "Health System integration keeps green valley water clean.",
+        "Dunmere Council and Orrin Housing agreed.",
+        "Maria Okafor, our delivery lead, will run the project.",
+        "Contact Centre staff follow the Reference Architecture.",
+        "We carry liability insurance of £5 million.",
+        "The change saved $2.1 million a year.",
+        "Report flaws to security@larkspur.example or see https://larkspur.example/trust.pdf.",
+        "We ran 24/7 from 2021-2024 on TCP/IP with Node.js, and/or 1,200,000 records.",
+    ],
+)
+def test_ordinary_words_are_left_alone(text):
+    assert DISCLOSURE.clean(text) == text
+    assert DISCLOSURE.leaks(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "leak"),
+    [
+        ("Write to r.adeyemi@example.org.", "r.adeyemi@example.org"),
+        ("Call +44 20 7946 0123.", "+44 20 7946 0123"),
+        ("Call (555) 010-4477.", "(555) 010-4477"),
+        ("Our reference is Ruth Adeyemi.", "Ruth Adeyemi"),
+        ("The client's chief nurse, Ruth Adeyemi, approved it.", "Ruth Adeyemi"),
+        ("Ruth Adeyemi, CIO at a regional hospital group, approved it.", "Ruth Adeyemi"),
+        ("“It works,” said Dr Adeyemi.", "Dr Adeyemi"),
+        ("Ruth Adeyemi, the Trust's finance director, approved it.", "Ruth Adeyemi"),
+        ("We did it for $480K.", "$480K"),
+        ("We saved them time for £90,000.", "£90,000"),
+        ("Budget | 25,000", "25,000"),
+        (r"See \\files\bids\old.", r"\\files\bids\old"),
+        ("See bids/2024/proposal.docx.", "bids/2024/proposal.docx"),
+        ("See https://portal.marlowvalley.example/app.", "https://portal.marlowvalley.example/app"),
+    ],
+)
+def test_what_cannot_be_cleaned_is_reported(text, leak):
+    assert leak in DISCLOSURE.leaks(DISCLOSURE.clean(text, HEALTH), HEALTH)
+
+
+def test_a_short_form_inside_another_name_is_refused_not_rewritten():
+    text = "The Marlow Portal is live."
+    assert DISCLOSURE.clean(text) == text
+    assert DISCLOSURE.leaks(text) == ["Marlow"]
+
+
+def test_the_current_customer_keeps_its_name():
+    text = "Marlow Valley Health System, or Marlow, hired us."
+    assert Disclosure(CASES, "Marlow Valley Health").clean(text, HEALTH) == text
+
+
+def test_a_namesake_of_the_current_customer_stays_private():
+    disclosure = Disclosure(CASES, "Marlow Bank")
+    cleaned = disclosure.clean("Marlow Bank is not Marlow Valley Health System.")
+    assert cleaned == "Marlow Bank is not a regional hospital group."
+
+
+def test_a_descriptor_that_names_the_customer_is_not_used():
+    case = Case(id="x", customer="Quillon Assurance", descriptor="Quillon, an insurer")
+    assert Disclosure([case], None).describe(case) == "a past client"
+
+
+def test_one_bid_that_allows_naming_does_not_speak_for_another():
+    private = OPEN.model_copy(update={"id": "private", "may_name": False})
+    disclosure = Disclosure([OPEN, private], None)
+    assert disclosure.clean("For Dunmere Council.", OPEN) == "For Dunmere Council."
+    assert disclosure.clean("For Dunmere Council.", private) == "For a council."
