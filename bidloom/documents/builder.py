@@ -18,8 +18,10 @@ from bidloom.documents.model import Block, Cell, Document, Place
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u202a-\u202e\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
 )
-_CONTENTS = re.compile(r"(?i)(?:table of )?contents:?|index|[ií]ndice(?: general)?|contenidos?")
-_LEADER = re.compile(r"(?:[.…_] ?){4} ?(?:\d{1,4}|[ivx]{1,4})$")
+_CONTENTS = re.compile(
+    r"(?i)(?:table of |rf[pq] |itt )?contents:?|index|[ií]ndice(?: general)?|contenidos?"
+)
+_LEADER = re.compile(r"(?:[.…] ?){4} ?(\d{1,4}|[ivx]{1,4})?$")
 _FIELD = re.compile(r": \S")
 _STYLED_LEVELS = 9
 
@@ -48,6 +50,7 @@ class _Draft:
     cells: tuple[Cell, ...] = ()
     header: bool = False
     sheet: str | None = None
+    plain: bool = False
 
 
 class Builder:
@@ -72,8 +75,15 @@ class Builder:
         if marker is None or marker.bullet:
             typed, text = split_marker(text)
             marker = typed or marker
-        if any(map(str.isalnum, text)) and not _LEADER.search(text[-20:]):
+        leader = _LEADER.search(text[-20:])
+        in_contents = leader and (leader[1] or (marker and looks_like_title(text)))
+        if any(map(str.isalnum, text)) and not in_contents:
             self._keep(_Draft(text, self.page, marker, indent, bold, heading))
+
+    def add_plain(self, text: str) -> None:
+        """Add words that are neither a heading nor an item, whatever they look like."""
+        if text := split_marker(clean(text))[1]:
+            self._keep(_Draft(text, self.page, plain=True))
 
     def add_row(self, cells: tuple[Cell, ...], header: bool, sheet: str | None = None) -> None:
         text = " | ".join(cell.text for cell in cells)
@@ -93,7 +103,10 @@ class Builder:
                 nesting, level = Nesting(), len(ranks)
                 section = f"{number or ''} {draft.text}".strip(" :")
             elif draft.marker:
-                level = nesting.level(draft.marker, draft.indent)
+                announced = (
+                    bool(blocks) and blocks[-1].kind == "item" and blocks[-1].text[-1] == ":"
+                )
+                level = nesting.level(draft.marker, draft.indent, announced=announced)
             elif not draft.indent:
                 nesting.end_bullets()
             cell = draft.cells[0].address if draft.cells else None
@@ -126,7 +139,7 @@ def _heading_rank(draft: _Draft, following: _Draft | None, styled: bool) -> int:
         # Authors also use heading styles to number whole clauses.
         is_clause = len(draft.text.split()) > (14 if draft.text[-1] in ".:;" else 30)
         return 0 if is_clause else draft.rank
-    if draft.cells or not following or not _is_unmarked_heading(draft, following):
+    if draft.cells or draft.plain or not following or not _is_unmarked_heading(draft, following):
         return 0
     number = (draft.marker.number or "") if draft.marker else ""
     if DIVISION.match(draft.text):
@@ -142,7 +155,7 @@ def _heading_rank(draft: _Draft, following: _Draft | None, styled: bool) -> int:
 
 def _is_unmarked_heading(draft: _Draft, following: _Draft) -> bool:
     text, marker = draft.text, draft.marker
-    if len(text) > 120 or len(text) < 3 or text[-1] in ",;" or text[0].islower():
+    if "@" in text or len(text) > 120 or len(text) < 3 or text[-1] in ",;" or text[0].islower():
         return False
     if DIVISION.match(text) and not marker:
         return looks_like_title(text) or (draft.bold and text[-1] != ".")
@@ -156,6 +169,9 @@ def _is_unmarked_heading(draft: _Draft, following: _Draft) -> bool:
         return stressed or (title and text.isupper()) or bool(plain)
     number = marker.number or ""
     after = (following.marker.number or "") if following.marker else ""
+    if not is_dotted(number) and not number[0].isdigit() and following.marker and not stressed:
+        has_list = after.strip("().") in ("1", "a", "i", "") and not DIVISION.match(following.text)
+        return title and (has_list or text.isupper())
     has_body = not after or after.startswith(f"{number.rstrip('.').removesuffix('.0')}.")
     if number[0] == "(" or number[0].islower():
         return False

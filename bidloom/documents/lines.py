@@ -7,13 +7,15 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from bidloom.documents.builder import Builder, looks_like_title
+from bidloom.documents.forms import nearest_label
 from bidloom.documents.markers import split_marker
 from bidloom.documents.tables import Table
-from bidloom.documents.wrapping import continues
+from bidloom.documents.wrapping import continues, dangles
 
 HYPHEN = "\ufffe"  # PDFium's sign for a hyphen at the end of a line
 _BROKEN_WORD = re.compile(rf"\b(\w+){HYPHEN} ?(\w*)")
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:p(?:age|ág|ágina|g)?\.? ?)?#(?: ?(?:of|de|/) ?#)?[-– ]*")
+_LONE_DATE = re.compile(r"\d{1,4}[-/]\w{1,3}[-/]\d{2,4}(?: .{0,20})?")
 _EDGE_LINES = 4
 
 
@@ -34,6 +36,7 @@ class Line:
 def add_pages(pages: list[list[Line]], builder: Builder) -> None:
     pages = _without_running_lines(pages)
     for page in pages:
+        _place_lone_dates(page)
         _set_margins([line for line in page if line.row is None])
     lines = [line for page in pages for line in page]
     sizes = Counter(round(line.size) for line in lines if len(line.text) > 40)
@@ -60,10 +63,13 @@ def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
         heights = Counter(round(line.y / 6) for line in lines)
         # Running lines differ only by the page number; numbered clauses differ otherwise.
         variants = Counter(_without_page(line) for line in lines)
+        texts = Counter(line.text for line in lines)
         for line in lines:
             height = round(line.y / 6)
             repeats = sum(heights[height + step] for step in (-1, 0, 1))
-            same = variants[_without_page(line)]
+            same = max(variants[_without_page(line)], texts[line.text])
+            # A head that most pages carry is one on a page of another layout too.
+            repeats = len(lines) if same > max(3, len(pages) / 2) else repeats
             if _PAGE_NUMBER.fullmatch(pattern) or min(repeats, same) >= _enough(line, len(pages)):
                 running.add(id(line))
     dropped = set()
@@ -108,10 +114,21 @@ def _without_page(line: Line) -> str:
     )
 
 
+def _place_lone_dates(page: list[Line]) -> None:
+    """A filled-in form stores its values after all its labels. Put each date back by its own."""
+    lone = [at for at, line in enumerate(page[:500]) if at and _LONE_DATE.fullmatch(line.text)]
+    for at in lone:
+        value = page[at]
+        spots = [(line.left, -line.y) for line in page[:at]]
+        label = nearest_label((value.left, -value.y), spots, value.size)
+        if label is not None and label != at - 1 and value.row is None:
+            page[label].text += f": {value.text}"
+
+
 def _set_margins(lines: list[Line]) -> None:
     """A line wraps where the longest of its neighbours end, which also holds in columns."""
     for at, line in enumerate(lines):
-        near = lines[max(0, at - 6) : at + 7]
+        near = lines[max(0, at - 15) : at + 16]
         line.limit = max(n.right for n in near if n.left <= line.right or n is line)
 
 
@@ -139,15 +156,15 @@ def _runs_on(paragraph: list[Line], line: Line, leading: float) -> bool:
         return True
     word = len(line.text.partition(" ")[0]) + 3
     width = before.right - before.left
-    full = width > 8 * before.size or before.row is not None
+    full = width > 14 * before.size or before.row is not None
     full = full and before.right + 1.15 * word * width / len(before.text) >= before.limit
-    if not line.text[0].islower():
+    if not line.text[0].islower() and not (full and dangles(before.text)):
         spaced = before.page == line.page and before.y - line.y > 1.25 * leading * before.size
         stopped = before.text[-1] in ".;:"
         restyled = abs(before.size - line.size) > 0.2 * before.size or (
             before.bold != line.bold and (stopped or (before.bold and looks_like_title(rest)))
         )
-        if spaced or restyled or (stopped and before.page != line.page):
+        if spaced or restyled or (before.page != line.page and (stopped or line.text.isupper())):
             return False
     return continues(before.text, line.text, full=full)
 

@@ -16,7 +16,7 @@ _MARKER = re.compile(
           | (?:FR|NFR|REQ|TR|BR|SR)[-_]?\d{1,4}[.:)]?
           | (?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5}|aa|bb|cc|dd)(?:\.-|\.\)|[.)])
           | \((?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|aa|bb|cc|dd)\)
-        )(?:\s+|$)
+        )(?:\s+|$|(?<=\.\d\.)(?=[A-Z][a-z]))
     )""",
     re.VERBOSE,
 )
@@ -63,7 +63,8 @@ class Nesting:
     def __init__(self) -> None:
         self._open: list[_Open] = []
 
-    def level(self, marker: Marker, indent: int) -> int:
+    def level(self, marker: Marker, indent: int, *, announced: bool = False) -> int:
+        """`announced`: the item before ended in a colon, so a list that restarts is inside it."""
         while self._open and self._open[-1].indent > indent:
             self._open.pop()
         if marker.number is None:
@@ -73,14 +74,14 @@ class Nesting:
             self._open = [o for o in self._open if o.label and label.startswith(f"{o.label}.")]
             self._open.append(_Open("dotted", 0, label, 0))
         else:
-            self._enter(_readings(marker.number, indent))
+            self._enter(_readings(marker.number, indent), announced)
         return len(self._open)
 
     def end_bullets(self) -> None:
         while self._open and not self._open[-1].label:
             self._open.pop()
 
-    def _enter(self, readings: list[_Open]) -> None:
+    def _enter(self, readings: list[_Open], announced: bool = False) -> None:
         siblings = [
             (depth, reading, reading.position == item.position + 1)
             for depth, item in enumerate(self._open)
@@ -93,7 +94,7 @@ class Nesting:
         if follows or (siblings and not restarts):
             depth, first, _ = (follows or siblings)[-1]
             del self._open[depth:]
-        elif self._open and self._open[-1].shape == first.shape:
+        elif self._open and self._open[-1].shape == first.shape and not announced:
             self._open.pop()
         self._open.append(first)
 

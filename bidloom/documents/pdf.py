@@ -131,7 +131,7 @@ class _PageText:
             line, column = self._line(words[cut], stop), columns[cut]
             line.column, line.limit = column - 1, edges[column] - 6
             middle = (edges[column - 1] + edges[column]) / 2
-            line.row = rules.above(middle, line.y + line.size / 4, edges[column - 1], line.limit)
+            line.row = rules.above(middle, line.y + line.size / 4)
             yield line
 
     def _line(self, start: int, end: int) -> Line:

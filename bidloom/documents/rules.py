@@ -7,6 +7,7 @@ type Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 _THIN = 3.0
 _BAND = 20
+_PAGE_TOP = 15_000
 
 
 class Rules:
@@ -14,7 +15,7 @@ class Rules:
         self._upright: dict[int, list[Box]] = defaultdict(list)  # by band of the page
         level: set[tuple[float, float, float]] = set()
         for left, bottom, right, top in shapes:
-            if not -_BAND < bottom <= top < 15_000:
+            if not -_BAND < bottom <= top < _PAGE_TOP:
                 continue
             if top - bottom > 2 * _THIN and right - left <= _THIN:
                 for band in range(int(bottom // _BAND), int(top // _BAND) + 1):
@@ -34,10 +35,14 @@ class Rules:
                 edges.append(x)
         return edges if len(edges) > 2 else []
 
-    def above(self, x: float, y: float, left: float, right: float) -> float | None:
-        """The nearest rule over a point that starts at its cell's edge, as no underline does."""
+    def above(self, x: float, y: float) -> float:
+        """The nearest rule over a point that meets an upright one, as no underline does."""
         for at in range(bisect_left(self._level, (y,)), len(self._level)):
             height, start, end = self._level[at]
-            if start <= left + _THIN and end >= min(x, right):
+            if start <= x <= end and any(
+                abs(upright[0] - start) <= _THIN
+                for band in {int((height + step) // _BAND) for step in (-_THIN, _THIN)}
+                for upright in self._upright.get(band, ())
+            ):
                 return height
-        return None
+        return _PAGE_TOP

@@ -7,7 +7,7 @@ from typing import Any
 from bidloom.documents import limits
 from bidloom.documents.builder import Builder
 from bidloom.documents.tables import Table
-from bidloom.documents.wrapping import wraps
+from bidloom.documents.wrapping import wrap_width, wraps
 from bidloom.errors import BadInput, TooLarge
 from bidloom.text.decode import decode_text
 
@@ -31,7 +31,9 @@ def add_typed(text: str, builder: Builder) -> None:
     raw = text.splitlines()
     lines = [line.strip() for line in raw]
     paragraphs: list[tuple[int, list[str]]] = []
-    for typed, line, wrapped in zip(raw, lines, [False, *wraps(lines)], strict=False):
+    for typed, line, wrapped in zip(
+        raw, lines, [False, *wraps(lines, wrap_width(lines))], strict=False
+    ):
         if wrapped:
             paragraphs[-1][1].append(line)
         elif line:
@@ -54,7 +56,7 @@ def read_markdown(data: bytes, builder: Builder) -> None:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.MAX_NESTING})
     parser.enable(["table", "strikethrough"]).disable("code")
     tokens = parser.parse(_TIGHT_HEADING.sub(r"\1 ", text))
-    typed_number = None
+    typed_number, width = None, wrap_width([line.strip() for line in text.splitlines()])
     for token in tokens:
         if token.level >= limits.MAX_NESTING - 1:
             raise TooLarge(f"its lists or quotes nest more than {limits.MAX_NESTING} deep")
@@ -63,18 +65,18 @@ def read_markdown(data: bytes, builder: Builder) -> None:
                 token.attrSet("value", token.info)
             typed_number = token.info
         elif token.children:
-            _settle_inline(token)
+            _settle_inline(token, width)
     add_html(parser.renderer.render(tokens, parser.options, {}), builder)
 
 
-def _settle_inline(token: Any) -> None:
+def _settle_inline(token: Any, width: float) -> None:
     """Keep the line breaks that the author meant, and the <placeholders> that are no tags."""
     if _ONLY_A_JUMP.fullmatch(token.content):
         token.children = []
     breaks = [child for child in token.children if child.type in ("softbreak", "hardbreak")]
     lines = [line.replace("**", "").strip() for line in token.content.split("\n")]
     if len(breaks) == len(lines) - 1:
-        for child, wrapped in zip(breaks, wraps(lines), strict=True):
+        for child, wrapped in zip(breaks, wraps(lines, width), strict=True):
             child.type = "softbreak" if wrapped else "hardbreak"
     for child in token.children:
         if child.type == "html_inline" and not _is_markup(child.content):

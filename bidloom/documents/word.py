@@ -10,6 +10,7 @@ from lxml import etree  # type: ignore[import-untyped]
 from bidloom.documents import limits
 from bidloom.documents.archives import open_archive, read_member
 from bidloom.documents.builder import Builder
+from bidloom.documents.forms import Box, form_lines
 from bidloom.documents.markers import Marker
 from bidloom.documents.numbering import W, Numbering, Style, is_on, read_styles, value, whole
 from bidloom.documents.tables import Table
@@ -19,6 +20,7 @@ _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _P, _TABLE, _ROW, _CELL, _RUN, _TEXT = (W + tag for tag in ("p", "tbl", "tr", "tc", "r", "t"))
 _SIGNS = {f"{W}tab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
+_FORM_BOXES = range(12, 1000)  # so many boxes on one anchor are a form
 _BOX = f"{W}txbxContent"
 
 
@@ -92,8 +94,22 @@ class _Reader:
                         line, heading=heading, marker=marker, indent=style.depth, bold=bold
                     )
                     marker = None
-            for box in _boxes(element):
-                self.read(box)
+            self._text_boxes(list(_boxes(element)))
+
+    def _text_boxes(self, elements: list[Any]) -> None:
+        frames = [element.xpath("../../*/*[local-name()='xfrm']/*") for element in elements]
+        if len(elements) not in _FORM_BOXES or any(len(frame) != 2 for frame in frames):
+            for element in elements:
+                self.read(element)
+            return
+        boxes = []
+        for element, (corner, extent) in zip(elements, frames, strict=True):
+            font = next((f.get(f"{W}ascii", "") for f in element.iter(f"{W}rFonts")), "")
+            spot = _measure(corner, "x"), _measure(corner, "y")
+            if text := self._cell(element).strip():
+                boxes.append(Box(text, font, spot, _measure(extent, "cy")))
+        for line in form_lines(boxes) if boxes else ():
+            self._builder.add_plain(line)
 
     def _paragraph(self, element: Any) -> _Paragraph:
         properties = next(element.iterchildren(f"{W}pPr"), None)
@@ -137,6 +153,10 @@ class _Reader:
 
 def _boxes(paragraph: Any) -> Iterator[Any]:
     return _children(paragraph, _BOX) if next(paragraph.iter(_BOX), None) is not None else iter(())
+
+
+def _measure(element: Any, name: str) -> int:
+    return int(found[0]) if (found := re.fullmatch(r"-?\d{1,12}", element.get(name, ""))) else 0
 
 
 def _rejoined(lines: list[str]) -> list[str]:

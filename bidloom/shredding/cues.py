@@ -73,7 +73,8 @@ class Cues:
     def __init__(self, language: str) -> None:
         path = Path(__file__).with_name("languages") / f"{language}.toml"
         lists = tomllib.loads(path.read_text(encoding="utf-8"))
-        self.language = language
+        self.head_first: bool = lists.pop("head_first")
+        self.day_first: bool = lists.pop("day_first")
         self.topics = {name: Phrases(listing) for name, listing in lists.pop("topics").items()}
         self._lists = {name: Phrases(listing) for name, listing in lists.items()}
 

@@ -52,7 +52,7 @@ def mentions(folded: str, cues: Cues) -> Iterator[Mention]:
             yield Mention(found.start(), found.end(), readings, spelled)
 
 
-def order_of(found: Iterable[Mention], language: str) -> Order | None:
+def order_of(found: Iterable[Mention], cues: Cues) -> Order | None:
     """Dates such as 25/03 decide; failing those, how the document writes dates in words."""
     proven, spelled = set[Order](), set[Order]()
     for mention in found:
@@ -60,7 +60,7 @@ def order_of(found: Iterable[Mention], language: str) -> Order | None:
             spelled.add(mention.spelled)
         elif len(mention.readings) == 1:
             proven.update(mention.readings)
-    orders: set[Order] = proven or ({"day first"} if language == "es" else spelled)
+    orders: set[Order] = proven or ({"day first"} if cues.day_first else spelled)
     return orders.pop() if len(orders) == 1 else None
 
 

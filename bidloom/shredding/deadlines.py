@@ -30,7 +30,7 @@ def claims_in(document: Document, cues: Cues) -> list[Claim]:
         for text, label, block in _statements(document.blocks)
         if (found := list(mentions(text, cues)))
     ]
-    order = order_of((mention for *_, found in dated for mention in found), cues.language)
+    order = order_of((mention for *_, found in dated for mention in found), cues)
     return [
         Claim(fact, mention.on(order), text[mention.start : mention.end], weight, block.place)
         for text, label, block, found in dated

@@ -119,9 +119,16 @@ def _issuer(document: Document, cues: Cues) -> Excerpt | None:
         for sentence in split_sentences(block.text)[:3]:
             if found := acting.match(sentence):
                 rest, folded = fold(sentence[found.end() :]), fold(found[1])
-                generic = (cues.buyer, cues.supplier, cues.pronoun, cues.solution, cues.procedure)
+                generic = (
+                    cues.opener,
+                    cues.buyer,
+                    cues.supplier,
+                    cues.pronoun,
+                    cues.solution,
+                    cues.procedure,
+                )
                 if (cues.buyer_acts.starts(rest) or cues.wants.starts(rest)) and not any(
-                    cue.is_all_of(folded) for cue in (*generic, cues.common)
+                    cue.is_all_of(folded.partition(",")[0]) for cue in (*generic, cues.common)
                 ):
                     return Excerpt(text=found[1], place=block.place)
     return None

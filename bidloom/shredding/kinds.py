@@ -7,36 +7,50 @@ from bidloom.shredding.wording import Wording
 
 def kind_of(sentence: str, wording: Wording, topic: str | None, cues: Cues) -> Kind:
     """When in doubt, work: that is searched for and answered, where a checklist would hide it."""
-    text, predicate = fold(sentence), wording.predicate
+    text = fold(sentence)
     if wording.force == "question":
         return "question"
-    if wording.party == "solution" and topic not in ("term", "instruction"):
+    if wording.force == "goal" or (wording.party == "solution" and topic in (None, "work")):
         return "term" if cues.legal.search(text) else "work"
     about_bid = wording.party == "response" or bool(cues.response.search(text))
-    if cues.ask.starts(predicate) and not cues.handling.search(" ".join(predicate.split()[1:5])):
-        if wording.force == "order" or about_bid or topic != "term":
-            before_award = wording.force == "order" or about_bid or cues.bidder.search(text)
-            if before_award or topic in ("question", "criterion", "instruction"):
-                return (
-                    "question" if wording.force != "order" or _asks(text, topic, cues) else "work"
-                )
     bidding = about_bid or topic in ("question", "instruction", "criterion")
-    if cues.furnish.starts(predicate) and (bidding or wording.force == "order"):
-        if cues.substance.search(predicate) and not cues.logistics.search(text):
-            return "question" if bidding or _asks(text, topic, cues) else "work"
+    if _asks_for_words(text, wording, topic, bidding, cues):
+        return "question"
     if topic != "term" and cues.logistics.search(text) and (bidding or topic != "work"):
         return "instruction"
-    if about_bid and topic != "term" and cues.handling.search(text):
+    if topic != "term" and about_bid and cues.handling.search(text):
         return "instruction"
     if topic == "term" or cues.legal.search(text):
         return "term"
-    if topic != "work" and cues.commercial.search(text) and topic != "question":
-        return "instruction" if topic == "instruction" else "term"
-    if topic == "instruction" and not cues.substance.search(text):
-        return "instruction"
-    if wording.party == "response" or (wording.force == "order" and topic == "question"):
-        return "question" if topic == "question" or cues.substance.search(text) else "instruction"
+    if topic not in ("work", "question", "instruction") and cues.commercial.search(text):
+        return "term"
+    if topic == "question" and (about_bid or wording.force == "order"):
+        return "question"
+    if topic == "instruction" or wording.party == "response":
+        if cues.substance.search(text):
+            return "question" if about_bid else "work"
+        return "work" if wording.party == "solution" and not about_bid else "instruction"
     return "work"
+
+
+def _asks_for_words(
+    text: str, wording: Wording, topic: str | None, bidding: bool, cues: Cues
+) -> bool:
+    """In a scope of work, "Identify risks" is a task and "Describe your method" a question."""
+    predicate, order = wording.predicate, wording.force == "order"
+    if not (bidding or (cues.addressed.search(text) if order else cues.bidder.search(text))):
+        return order and topic != "work" and bool(cues.ask.starts(predicate))
+    if topic == "term" and not order:
+        return False
+    if cues.ask.starts(predicate):
+        return not cues.handling.search(" ".join(predicate.split()[1:4]))
+    furnishes = cues.furnish.starts(predicate) and not cues.paperwork.search(predicate[:60])
+    return bool(furnishes and cues.substance.search(predicate))
+
+
+def topic_kind(topic: str | None) -> Kind:
+    kinds: tuple[Kind, ...] = ("criterion", "question", "instruction", "term")
+    return next((kind for kind in kinds if kind == topic), "work")
 
 
 def item_kind(sentence: str, lead: Kind, topic: str | None, cues: Cues) -> Kind:
@@ -47,8 +61,3 @@ def item_kind(sentence: str, lead: Kind, topic: str | None, cues: Cues) -> Kind:
             return "instruction"
         return "question" if cues.substance.search(text) else lead
     return "term" if lead == "work" and topic != "work" and cues.legal.search(text) else lead
-
-
-def _asks(text: str, topic: str | None, cues: Cues) -> bool:
-    """In a scope of work, "Identify risks" is a task and "Describe your method" a question."""
-    return topic != "work" or bool(cues.addressed.search(text))

@@ -1,7 +1,6 @@
 """Who a clause is about: the supplier, the buyer, or something else."""
 
 import re
-from collections import Counter
 from typing import Literal
 
 from bidloom.documents.model import Document
@@ -11,13 +10,17 @@ type Party = Literal["supplier", "buyer", "procedure", "response", "solution", "
 
 _BRACKETS = re.compile(r"\([^()]{0,200}\)|[\"“”]")
 _NAME_BEFORE = re.compile(r"((?:[A-ZÁÉÍÓÚ][\w.&'’-]* ){1,6})(?:\([^()]{1,60}\),? )?(?:also )?$")
-_SHORT_NAME = re.compile(r"\((?:the |hereinafter )?[\"“]?([A-Z][A-Za-z.]{1,11})[\"”]?\)")
+_SHORT_NAME = re.compile(
+    r"\((?:the )?[\"“]?([A-Z][A-Za-z.]{1,11})[\"”]?\)"
+    r"|\(?(?:hereinafter|en adelante),? (?:[a-z]+ ){0,4}[\"“]?([A-Z][A-Za-z]{1,11})"
+)
+_LONG_NAME = re.compile(r"\b[A-Z][\w'’&-]*(?: (?:[a-z]{1,3} ){0,2}[A-Z][\w'’&-]*){0,9}[ ,]*$")
+_GLOSSED = re.compile(r"([A-Z][A-Z.]{1,11}) ?[:|–-] ([^.,(]{5,80})")
 
 
 class Parties:
     def __init__(self, cues: Cues, documents: list[Document]) -> None:
         self._cues = cues
-        self.acting: Counter[str] = Counter()  # names seen doing what only a buyer does
         self._buyers: set[str] = set()
         self._papers: set[str] = set()  # short names of the buyer's own documents
         for document in documents:
@@ -31,7 +34,7 @@ class Parties:
         main = [piece for piece in pieces if not cues.opener.starts(piece)]
         if not main:  # "If asked the supplier"
             last = " ".join(pieces[-1].split()[-3:]) if pieces else ""
-            return self.named(last) or "other"
+            return self.named(last) or ("procedure" if self._is_paper(last) else "other")
         found: list[Party] = []
         for piece in dict.fromkeys((main[-1], main[0])):
             clause = cues.that.regex.split(piece)[-1].strip() if cues.that.search(piece) else piece
@@ -63,32 +66,37 @@ class Parties:
         words = [word.removesuffix("'s") for word in head.split()]
         if cues.people.ends(head) and any(self.named(word) == "buyer" for word in words):
             return "buyer"
-        if cues.procedure.ends(head) or not self._papers.isdisjoint(words[-1:]):
+        if self._is_paper(head) or (cues.head_first and cues.procedure.search(head)):
             return "procedure"
         if cues.solution.search(head):
             return "solution"
         return "pronoun" if cues.pronoun.is_all_of(head) else "other"
+
+    def _is_paper(self, words: str) -> bool:
+        return self._cues.procedure.ends(words) or words.rpartition(" ")[2] in self._papers
 
     def _learn(self, text: str) -> None:
         cues = self._cues
         for act in cues.buyer_acts.regex.finditer(text):
             name = _NAME_BEFORE.search(text[max(0, act.start() - 140) : act.start()])
             if name and not cues.supplier.search(folded := fold(name[1]).strip()):
-                self.acting[name[1].strip()] += 1
                 last = folded.rpartition(" ")[2].replace(".", "")
                 if not any(
                     cue.is_all_of(last) for cue in (cues.solution, cues.pronoun, cues.response)
                 ):
                     self._buyers.add(last)
         for short in _SHORT_NAME.finditer(text):
-            name = fold(short[1]).replace(".", "")
-            words = text[max(0, short.start() - 100) : short.start()].split()
-            # The long name starts with the word that gives the short one its first letter.
-            starts = [at for at, word in enumerate(words) if word[0] == short[1][0]]
-            start = next((at for at in starts if at >= len(words) - 2 * len(name)), len(words))
-            long = fold(" ".join(words[start:]))
-            head = cues.qualifier.regex.split(long)[0].strip()
-            if cues.buyer.ends(head) and not cues.supplier.search(long):
-                self._buyers.add(name)
-            elif cues.procedure.starts(long) and cues.tender_name.starts(long):
-                self._papers.add(name)
+            long = _LONG_NAME.search(text[max(0, short.start() - 120) : short.start()])
+            self._learn_short_name(short[1] or short[2], long[0] if long else "")
+        if glossed := _GLOSSED.match(text):
+            self._learn_short_name(glossed[1], glossed[2])
+
+    def _learn_short_name(self, short: str, long: str) -> None:
+        cues, name, long = self._cues, fold(short).replace(".", ""), fold(long).strip(" ,")
+        head = cues.qualifier.regex.split(long)[0].strip()
+        if cues.supplier.search(f"{long} {name}") or cues.solution.ends(long):
+            return
+        if cues.buyer.ends(head) or cues.organisation.ends(head):
+            self._buyers.add(name)
+        elif cues.tender_name.search(head) or cues.tender_name.is_all_of(long):
+            self._papers.add(name)

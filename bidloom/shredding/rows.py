@@ -1,12 +1,18 @@
-"""Works out what each cell of a table row is for."""
+"""Works out what each cell of a table row is for, and whether the row asks for something."""
 
 import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from bidloom.documents.model import Block, Cell
+from bidloom.documents.builder import looks_like_title
+from bidloom.documents.markers import split_marker, tidy_number
+from bidloom.documents.model import Block, Cell, Place
 from bidloom.shredding.cues import Cues, fold
-from bidloom.shredding.model import Strength
+from bidloom.shredding.findings import ROW_LABEL, Finding, Position
+from bidloom.shredding.kinds import item_kind, kind_of, topic_kind
+from bidloom.shredding.model import Kind, Strength
+from bidloom.shredding.wording import Grammar, Wording
+from bidloom.text.sentences import split_sentences
 
 type Role = Literal["ask", "detail", "answer", "aside", "label", "weight", "other", ""]
 
@@ -14,6 +20,7 @@ _REFERENCE = re.compile(
     r"\(?(?:[A-Za-z&]{1,8}[-_. ]?){0,2}\d{1,5}(?:[.-]\d{1,4})*[A-Za-z]{0,2}[.)]?"
 )
 _CODE = re.compile(r"[A-Z]{1,8}[-_.]?\d")
+_MAX_CELL_WORDS = 200  # a longer cell is read as prose
 _STRENGTHS: tuple[Strength, ...] = ("must", "should", "may")
 
 
@@ -69,3 +76,103 @@ def _priority(cell: Cell, cues: Cues) -> Strength | None:
     if text in ("yes", "y", "no", "n") and cues.priority_must.starts(fold(cell.column)):
         return "must" if text[0] == "y" else "should"
     return next((s for s in _STRENGTHS if getattr(cues, f"priority_{s}").is_all_of(text)), None)
+
+
+def place_of(row: Block, cell: Cell) -> Place:
+    return row.place.model_copy(update={"cell": cell.address}) if cell.address else row.place
+
+
+class TableReader:
+    def __init__(self, grammar: Grammar, position: Position, by_structure: bool) -> None:
+        self._grammar, self._cues, self._at = grammar, grammar.cues, position
+        self._by_structure = by_structure
+        self._roles: set[Role] = set()
+        self._numbered = False  # the rows so far have references
+
+    def end(self) -> None:
+        self._roles, self._numbered = set(), False
+        self._at.leave_table()
+
+    def read(self, block: Block) -> tuple[Row, Finding | None, list[Cell]]:
+        """The row; the requirement that it is by its place in the table; cells left as prose."""
+        row = split_row(block, self._cues)
+        if block.header:
+            self._roles = {role_of(cell.text, self._cues) for cell in block.cells}
+            if block.place.sheet and not role_of(block.cells[0].text, self._cues):
+                self._at.enter(ROW_LABEL, block.cells[0].text)
+            return row, None, []
+        self._numbered |= bool(row.number)
+        if self._is_label(block, row):
+            self._at.enter(ROW_LABEL, block.text)
+            return row, None, []
+        asked = self._asked(block, row)
+        if asked is None or len(asked.text.split()) > _MAX_CELL_WORDS:
+            return row, None, row.content
+        # A sheet has one answer to a row, so its other cells cannot be requirements too.
+        rest = [] if block.place.cell else [c for c in row.content if c.text not in asked.text]
+        return row, self._finding(block, asked, row), rest
+
+    def _is_label(self, block: Block, row: Row) -> bool:
+        """A lone short cell names the rows below it."""
+        text = block.text
+        if len(block.cells) > 1 or len(text.split()) > 8 or text[-1] in ".?":
+            return False
+        if row.asked and not self._numbered and not text.isupper():
+            return False
+        return looks_like_title(text) or not self._grammar.read(split_marker(text)[1]).binds
+
+    def _asked(self, block: Block, row: Row) -> Cell | None:
+        roles, topic, lead = self._roles, self._at.topic, self._at.lead
+        worded = [cell for cell in row.content if sum(map(str.isalpha, cell.text[:99])) > 2]
+        if not worded or topic == "aside" or self._cues.total.is_all_of(fold(worded[0].text)):
+            return None
+        if row.asked and ("weight" not in roles or "answer" in roles or row.coded):
+            return row.asked
+        if row.coded or ("answer" in roles and (row.number or not self._numbered)):
+            questions = [cell for cell in worded if "?" in cell.text]
+            return max(questions or worded, key=lambda cell: len(cell.text))
+        if lead.binds is False or ("other" in roles and "weight" not in roles):
+            return None
+        wanted = lead.binds or "weight" in roles or self._by_structure
+        wanted = wanted or (topic in ("work", None) and "detail" in roles)
+        wanted = wanted or (topic in ("work", "criterion") and not block.place.sheet)
+        if not wanted or any(len(cell.text.split()) > 60 for cell in worded):
+            return None
+        shown = [c for c in block.cells if c in row.content or c.text in row.label.split(" > ")]
+        return Cell(text=" | ".join(cell.text for cell in shown), address=worded[0].address)
+
+    def _finding(self, block: Block, cell: Cell, row: Row) -> Finding:
+        marker, text = split_marker(cell.text)
+        read = [(s, self._grammar.read(s)) for s in split_sentences(text) or [cell.text]]
+        sentence, wording = next((pair for pair in read if pair[1].binds), read[0])
+        kind, lead = self._kind(cell, row, sentence, wording), self._at.lead
+        theirs = wording.force == "theirs" and kind not in ("question", "criterion")
+        theirs = theirs and (wording.party == "buyer" or not (row.asked or row.coded))
+        return Finding(
+            text=text or cell.text,
+            place=place_of(block, cell),
+            verdict="no" if theirs else "yes",
+            wording=wording,
+            topic=self._at.topic,
+            number=row.number or tidy_number(marker.number or "" if marker else ""),
+            context=self._at.context("" if row.label in text else row.label),
+            lead_in=lead.text if lead.open and lead.binds and not wording.binds else "",
+            strength=row.strength or wording.strength or "must",
+            kind=kind,
+        )
+
+    def _kind(self, cell: Cell, row: Row, sentence: str, wording: Wording) -> Kind:
+        cues, topic, lead = self._cues, self._at.topic, self._at.lead
+        boxed = "answer" in self._roles  # there is a box to fill, so it is no checklist item
+        if cues.column_question.search(fold(cell.column)) or "?" in cell.text:
+            return "question"
+        if wording.binds:
+            kind = kind_of(sentence, wording, topic, cues)
+            if boxed and wording.force == "order" and not row.asked:
+                return "question"
+            return "work" if boxed and row.number and kind in ("instruction", "term") else kind
+        if boxed or (row.coded and cell.address):
+            return "work" if row.asked else "question"
+        if "weight" in self._roles and not row.coded:
+            return "criterion"
+        return item_kind(cell.text, lead.kind if lead.binds else topic_kind(topic), topic, cues)

@@ -1,5 +1,6 @@
 """Turns the documents of an opportunity into its requirements and key facts, with no model."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -7,15 +8,20 @@ from bidloom.documents.model import Document
 from bidloom.record import digest
 from bidloom.shredding.cues import UNKNOWN_LANGUAGE, cues_for, language_of, squash
 from bidloom.shredding.facts import find_facts
-from bidloom.shredding.finder import Finder, Finding
+from bidloom.shredding.finder import Finder
+from bidloom.shredding.findings import Finding
 from bidloom.shredding.model import Excerpt, Kind, Requirement, Shred
 from bidloom.shredding.outline import find_outline
 from bidloom.shredding.parties import Parties
+from bidloom.shredding.weighing import Scales
 from bidloom.shredding.wording import Grammar
 
 MAX_DOUBTFUL = 200
 _BRIEF_CHARACTERS = 4000  # below this, what the buyer wants is all there is to answer
 _BACKGROUND_SENTENCES = 6
+_INCIDENTAL = re.compile(
+    r"(?i)[;,] (?:and|or|y|o),?$|(?<=\bclause )\d+\.[\d.]+|(?<=\bsection )\d{1,2}(?:\.\d+)*\b"
+)
 _STRENGTHS = ("must", "should", "may")
 
 
@@ -48,7 +54,7 @@ def shred(
         sizes[language] += _size(document)
     return Shred(
         facts=find_facts(read, notes),
-        requirements=to_requirements(taken),
+        requirements=to_requirements(taken, set()),
         outline=next(filter(None, (find_outline(*pair) for pair in read)), []),
         background=_background(findings),
         language=max(sizes, key=sizes.__getitem__, default="en"),
@@ -78,13 +84,13 @@ def find(
         finding
         for document, language in zip(documents, languages, strict=True)
         for finding in Finder(
-            grammars[language], brief=brief, by_structure=language == UNKNOWN_LANGUAGE
+            grammars[language], Scales(cues_for(language), brief, language == UNKNOWN_LANGUAGE)
         ).find(document)
     ]
 
 
-def to_requirements(findings: Iterable[Finding], used: Iterable[str] = ()) -> list[Requirement]:
-    """Merge repeats, keeping the first place and the greatest strength, and give each an id."""
+def to_requirements(findings: Iterable[Finding], ids: set[str]) -> list[Requirement]:
+    """Merge repeats, keeping the first place and the greatest strength, and add new `ids`."""
     merged: dict[tuple[str, str | None], Finding] = {}
     for finding in findings:
         # In a sheet, the same words under another reference have an answer cell of their own.
@@ -94,7 +100,7 @@ def to_requirements(findings: Iterable[Finding], used: Iterable[str] = ()) -> li
         )
         first = merged.setdefault(key, finding)
         first.strength = min(first.strength, finding.strength, key=_STRENGTHS.index)
-    ids, twins, requirements = set(used), Counter[str](), []
+    twins, requirements = Counter[str](), []
     for (words, _), found in merged.items():
         while (key_ := _id(words, twins[words])) in ids:
             twins[words] += 1
@@ -116,7 +122,12 @@ def to_requirements(findings: Iterable[Finding], used: Iterable[str] = ()) -> li
 
 def identity(text: str, lead_in: str) -> str:
     """What makes two requirements the same one. An item means little without its lead-in."""
-    return f"{squash(lead_in)}|{squash(text)}"
+    return f"{comparable(lead_in)}|{comparable(text)}"
+
+
+def comparable(text: str) -> str:
+    """The words, less what reordering changes: cross-references, and the "and" ending an item."""
+    return squash(_INCIDENTAL.sub("", text))
 
 
 def _id(words: str, twin: int) -> str:

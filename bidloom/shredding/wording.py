@@ -29,6 +29,7 @@ class Wording(NamedTuple):
     party: Party = "other"
     strength: Strength | None = None
     predicate: str = ""  # folded: what follows the modal, or the whole of an order
+    demanded: bool = False  # "the buyer requires"
 
     @property
     def binds(self) -> bool:
@@ -49,6 +50,9 @@ class Grammar:
         clauses = self._clauses(text, before)
         if order := self._order(text):
             return Wording("order", "supplier", predicate=order)
+        if self._opens_with_buyer(text) and not any(c.party == "supplier" for c in clauses):
+            clauses = [c for c in clauses if c.force == "goal" or c.party == "buyer" or c.demanded]
+            clauses = clauses or [Wording("theirs", "buyer")]
         for force in ("duty", "theirs", "goal", "forecast"):
             if found := next((clause for clause in clauses if clause.force == force), None):
                 return found
@@ -59,6 +63,13 @@ class Grammar:
             if not self.cues.subordinate.search(subject.rpartition(" and ")[2]):
                 return Wording("statement", self.parties.subject(subject))
         return Wording("fragment")
+
+    def _opens_with_buyer(self, text: str) -> bool:
+        """ "The council estimates that ...": whatever follows, the buyer is only telling us."""
+        verb = self.cues.buyer_tells.search(text[:90])
+        return bool(
+            verb and self.parties.subject(text[: verb.start()].rpartition(": ")[2]) == "buyer"
+        )
 
     def _order(self, text: str) -> str | None:
         """The imperative, which may follow a label or a condition."""
@@ -119,7 +130,7 @@ class Grammar:
         if embedded:  # inside another clause, only the supplier by name counts
             return "supplier" if self.parties.named(subject) == "supplier" else None
         party = self.parties.subject(subject)
-        if party == "other" and self.cues.language == "es":  # the subject may follow its verb
+        if party == "other" and self.cues.head_first:  # the subject may follow its verb
             words = rest.split()[:5]
             after = (self.parties.opening(" ".join(words[at:])) for at in (0, 1, 2))
             first = next(filter(None, after), None)
@@ -135,7 +146,7 @@ class Grammar:
         predicate = rest[adverbs.end() if adverbs else 0 :].rstrip(".")
         if mood == "requires":
             if party == "buyer" or self.parties.opening(rest) == "supplier":
-                return Wording("duty", "solution", "must", predicate)
+                return Wording("duty", "solution", "must", predicate, demanded=True)
             return Wording("goal", party, "must", predicate) if party == "other" else None
         if mood == "wants":
             if party in ("supplier", "response", "solution") and modal[0].startswith("need"):
@@ -150,10 +161,15 @@ class Grammar:
             return Wording("duty", "solution", "must", predicate) if demands else theirs
         if party in ("response", "supplier") and any(map(cues.rejected.starts, phrases)):
             return Wording("duty", "response", "must", predicate)
-        if any(cues.inert.starts(p) or cues.released.starts(p) for p in phrases):
+        if any(map(cues.released.starts, phrases)) or (text[:3] == "no " and "required" in text):
+            return theirs
+        # "Must" is never used to define or declare, and a system that shall "apply" does work.
+        declares = not cues.commands.starts(modal[0]) and any(map(cues.inert.starts, phrases))
+        if declares and (party not in ("supplier", "solution") or cues.stative.starts(predicate)):
             return theirs
         if party == "supplier":
             received = any(map(cues.received.starts, phrases))
+            received |= mood == "may" and bool(cues.stative.starts(predicate))
             return theirs if received else Wording("duty", party, strength, predicate)
         agent = self._agent(predicate)
         if agent == "supplier" or self._demands(predicate):

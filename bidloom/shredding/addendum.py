@@ -1,0 +1,295 @@
+"""Carries out an addendum, one change at a time, on a list of requirements."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from bidloom.documents.markers import is_dotted, split_marker, tidy_number
+from bidloom.documents.model import Block, Document, Place
+from bidloom.shredding.cues import Cues, cues_for, fold, language_of, squash
+from bidloom.shredding.directives import Directive, number_key, read_directive
+from bidloom.shredding.findings import Finding
+from bidloom.shredding.likeness import Lookalikes, likeness, wording_of
+from bidloom.shredding.model import Requirement
+from bidloom.shredding.shred import find, identity, to_requirements
+from bidloom.text.sentences import split_sentences
+
+_FIGURES = re.compile(r"\d[\d.,]*")
+_RESTATED = 0.6  # likeness at which a clause under the same number is a rewriting of it
+
+
+@dataclass
+class _Step:
+    """A directive, or none, and the blocks that follow it."""
+
+    directive: Directive | None
+    said: str
+    place: Place
+    blocks: list[Block] = field(default_factory=list)
+
+
+class Amender:
+    def __init__(self, requirements: list[Requirement]) -> None:
+        self._original = requirements
+        self._now: list[list[Requirement]] = [[requirement] for requirement in requirements]
+        self._keys = [number_key(requirement.number) for requirement in requirements]
+        self._lookalikes = Lookalikes([requirement.text for requirement in requirements])
+        self._added: list[Requirement] = []
+        self._ids = {requirement.id for requirement in requirements}
+        self.notes: list[str] = []
+
+    def requirements(self) -> list[Requirement]:
+        return [*(r for slot in self._now for r in slot), *self._added]
+
+    def apply(self, document: Document, language: str) -> None:
+        language = language if len(document.blocks) < 5 else language_of(document)
+        cues = cues_for(language)
+        for step in _steps(document.blocks, cues):
+            text = Document(name=document.name, blocks=step.blocks)
+            findings = find([text], [language], brief=False)
+            if step.directive is None or step.directive.action == "add":
+                self._merge(findings, step.directive, cues)
+            elif not self._change(step.directive, step.place, findings, cues):
+                self._merge(findings, None, cues)
+                if not cues.deadline.search(fold(step.said)):
+                    self.notes.append(
+                        f'{step.place}: no one requirement matches "{step.said}". Check it by hand.'
+                    )
+
+    def _change(self, change: Directive, place: Place, findings: list[Finding], cues: Cues) -> bool:
+        targets = self._targets(change, cues)
+        if change.action == "remove":
+            for at in targets:
+                self._remove(at, change, place)
+        elif change.action == "swap":
+            old = re.compile(rf"(?<![\w.]){re.escape(change.old)}(?!\w|[.,]\d)", re.IGNORECASE)
+            targets = [at for at in targets if any(old.search(r.text) for r in self._now[at])]
+            for at in targets:
+                self._edit(at, old, change.new, place)
+        elif findings and (targets := targets or self._restated(findings[0], at_least=0.5)):
+            self._rewrite(targets, [f for f in findings if f.taken] or findings[:1], change)
+        else:
+            return False
+        return bool(targets)
+
+    def _targets(self, change: Directive, cues: Cues) -> list[int]:
+        everything = range(len(self._original))
+        numbered = [at for at in everything if _is_named(self._keys[at], change)]
+        if change.numbers and not numbered:  # an item may be cited without its section's number
+            ends = tuple(f".{number}" for number in change.numbers)
+            numbered = [at for at in everything if self._keys[at].endswith(ends)]
+            numbered = numbered if len({self._keys[at] for at in numbered}) == 1 else []
+        if len({self._original[at].place.file for at in numbered}) > 1:
+            return []  # several files have a clause of that number
+        if change.quoted:
+            old, pool = f" {squash(change.old)} ", numbered if change.numbers else everything
+            texts = {at: f" {squash(self._original[at].text)} " for at in pool}
+            quoting = [at for at, text in texts.items() if old in text or text in old]
+            return quoting or (numbered if len(numbered) == 1 and not change.partial else [])
+        if change.numbers and not (change.action == "remove" and change.partial):
+            return numbered
+        if change.action == "swap":
+            holding = [at for at in everything if change.old in self._original[at].text]
+            return holding if len(holding) == 1 else []
+        return self._described(cues.original.regex.sub("", change.old), cues)
+
+    def _described(self, description: str, cues: Cues) -> list[int]:
+        """The one requirement that holds nearly all the words of "the on-site training"."""
+        for cue in (cues.passive, cues.reference, cues.part_only, cues.filler):
+            description = cue.regex.sub("", description)
+        wanted = wording_of(description)
+        shares = {
+            at: len(wanted & self._lookalikes.wordings[at]) / len(wanted)
+            for at in self._lookalikes.near(wanted)
+        }
+        best = [at for at, share in shares.items() if share == max(shares.values()) >= 0.7]
+        return best if len(best) == 1 else []
+
+    def _remove(self, at: int, change: Directive, place: Place) -> None:
+        whole = len(change.old.split()) > 0.6 * len(self._original[at].text.split())
+        if (
+            change.quoted
+            and not whole
+            and change.old in self._original[at].text
+            and (change.partial or change.numbers)
+        ):
+            self._edit(at, re.compile(rf" ?{re.escape(change.old)}"), "", place)
+        else:
+            self._now[at] = []
+
+    def _edit(self, at: int, old: re.Pattern[str], new: str, place: Place) -> None:
+        for position, before in enumerate(self._now[at]):
+            text = old.sub(lambda _: new, before.text)
+            finding = find([_note(text, place)], ["en"], brief=False)[:1]
+            for edited in self._fresh(
+                [replace(f, text=text, lead_in=before.lead_in) for f in finding]
+            ):
+                update = {"id": edited.id, "text": text, "place": _kept(before.place, place)}
+                if edited.strength != "must" or finding[0].wording.strength:
+                    update["strength"] = edited.strength
+                self._now[at][position] = before.model_copy(update=update)
+
+    def _rewrite(self, targets: list[int], findings: list[Finding], change: Directive) -> None:
+        if change.partial:
+            wording = wording_of(findings[0].text)
+            targets = [
+                max(targets, key=lambda at: likeness(wording, self._lookalikes.wordings[at]))
+            ]
+        kept = {squash(r.text): r for at in targets for r in self._now[at]}
+        first, rewritten = self._original[targets[0]], []
+        for finding in findings:
+            if same := kept.get(squash(finding.text)):
+                rewritten.append(same)
+                continue
+            number = finding.number if is_dotted(finding.number or "") else first.number
+            # The new words stand where the old ones stood, under the same headings.
+            finding = replace(finding, number=number, context=first.context)
+            finding.place = _kept(first.place, finding.place)
+            if not finding.wording.binds:
+                finding.lead_in = finding.lead_in or first.lead_in
+            if len(findings) == 1:
+                finding.kind = first.kind
+            rewritten += self._fresh([finding])
+        for at in targets:
+            self._now[at] = []
+        self._now[targets[0]] = rewritten
+
+    def _merge(self, findings: list[Finding], change: Directive | None, cues: Cues) -> None:
+        """New requirements are added; one that restates an old one takes its place."""
+        if change and findings and not any(finding.taken for finding in findings):
+            findings[0].verdict = "yes"
+        present = {identity(r.text, r.lead_in) for r in self.requirements()} if findings else set()
+        for finding in (f for f in findings if f.taken):
+            if identity(finding.text, finding.lead_in) in present:
+                continue
+            present.add(identity(finding.text, finding.lead_in))
+            if change and len(change.numbers) == 1 and not finding.number:
+                finding.number = (
+                    change.numbers[0].upper() if not change.numbers[0][0].isalpha() else None
+                )
+            if not change and (targets := self._restated(finding)):
+                self._rewrite(targets, [finding], Directive("rewrite"))
+            else:
+                self._added += self._fresh([finding])
+
+    def _restated(self, finding: Finding, at_least: float | None = None) -> list[int]:
+        wording, key = wording_of(finding.text), number_key(finding.number)
+        shape = squash(_FIGURES.sub("", finding.text))
+        scores = {}
+        for at in self._lookalikes.near(wording):
+            before, score = self._original[at], likeness(wording, self._lookalikes.wordings[at])
+            same_number = key and key == self._keys[at] and score >= _RESTATED
+            # Under no number of its own, the same words with other figures are a correction.
+            corrected = (
+                not is_dotted(finding.number or "")
+                and squash(_FIGURES.sub("", before.text)) == shape
+            )
+            if self._now[at] == [before] and (same_number or corrected or score >= (at_least or 2)):
+                scores[at] = score
+        best = [at for at, score in scores.items() if score == max(scores.values())]
+        return best if len(best) == 1 else []
+
+    def _fresh(self, findings: list[Finding]) -> list[Requirement]:
+        return to_requirements(findings, self._ids)
+
+
+def _kept(before: Place, now: Place) -> Place:
+    """A question in a workbook is still answered in its own cell."""
+    return before if before.cell else now
+
+
+def _note(text: str, place: Place) -> Document:
+    return Document(name=place.file, blocks=[Block(kind="paragraph", text=text, place=place)])
+
+
+def _is_named(key: str, change: Directive) -> bool:
+    if key and any(f"{key}.".startswith(f"{number}.") for number in change.numbers):
+        return True
+    return bool(key) and any(_order(a) <= _order(key) <= _order(b) for a, b in change.spans)
+
+
+def _order(key: str) -> list[str]:
+    return [part.zfill(6) for part in key.split(".")]
+
+
+def _steps(blocks: list[Block], cues: Cues) -> list[_Step]:
+    steps: list[_Step] = []
+    collecting = False  # the last directive is still waiting for, or being given, its new text
+    for block in filter(None, (_without_query(block, cues) for block in blocks)):
+        sentences = _sentences(block.text)
+        directives = [read_directive(sentence, cues) for sentence in sentences]
+        if not any(directives):
+            collecting = collecting and _goes_on(steps[-1], block)
+            if not collecting and (not steps or steps[-1].directive):
+                steps.append(_Step(None, "", block.place))
+            steps[-1].blocks.append(_unquoted(block, block.text) if collecting else block)
+            continue
+        collecting = False
+        for sentence, directive in zip(sentences, directives, strict=True):
+            if directive is None:
+                if not collecting:
+                    steps.append(_Step(None, "", block.place))
+                steps[-1].blocks.append(_unquoted(block, sentence))
+                continue
+            if not directive.numbers and is_dotted(block.number or "") and len(sentence) < 40:
+                directive = directive._replace(numbers=(number_key(block.number),))
+            steps.append(_Step(directive, sentence, block.place))
+            collecting = directive.action in ("rewrite", "add")
+            if collecting and directive.new:
+                steps[-1].blocks.append(_unquoted(block, directive.new))
+    return steps
+
+
+def _sentences(text: str) -> list[str]:
+    """Sentences, with those inside one quotation kept together."""
+    whole: list[str] = []
+    for sentence in split_sentences(text):
+        last = whole[-1] if whole and len(whole[-1]) < 2000 else ""
+        if last.count('"') % 2 or last.count("“") > last.count("”"):
+            whole[-1] += f" {sentence}"
+        else:
+            whole.append(sentence)
+    return whole
+
+
+def _goes_on(step: _Step, block: Block) -> bool:
+    """New text is the next block, with the list under it or the other parts of its section."""
+    if not step.blocks:
+        return True
+    last = step.blocks[-1]
+    if step.directive and block.number and _is_named(number_key(block.number), step.directive):
+        return True
+    listed = block.kind in ("item", "row") and not is_dotted(block.number or "")
+    inside = last.text[-1] == ":" or (block.kind, block.level) == (last.kind, last.level)
+    return last.kind == "heading" or (listed and inside)
+
+
+def _unquoted(block: Block, text: str) -> Block:
+    text = text.strip()
+    if text[0] in "\"“‘'":
+        text = re.sub(r"^[\"“‘']|[\"”’']\.?$", "", text) or text
+    if text == block.text:
+        return block
+    marker, rest = split_marker(text)
+    number = tidy_number(marker.number) if marker and marker.number and rest else None
+    if number:
+        return Block(kind="item", text=rest, place=block.place, level=1, number=number)
+    return Block(kind="paragraph", text=text, place=block.place)
+
+
+def _without_query(block: Block, cues: Cues) -> Block | None:
+    """Addenda print bidders' questions beside the answers. Only the answers bind."""
+    if block.cells:
+        answers = [cell for cell in block.cells if cues.answer_label.is_all_of(fold(cell.column))]
+        if not answers or block.header:
+            return block
+        return Block(kind="paragraph", text=answers[0].text, place=block.place)
+    label = rf"(?<!\w)(?:%s)\s?#?\d{{0,3}}\s?[:.] "
+    text = "".join(fold(char)[0] for char in f"{block.number or ''}: {block.text}".lstrip(": "))
+    shift = len(text) - len(block.text)
+    asks = re.match(label % "|".join(cues.question_label.each), text)
+    answer = re.search(("(?:^|(?<=[?.] ))" + label) % "|".join(cues.answer_label.each), text)
+    if answer and (asks or not answer.start()) and text[answer.end() :].strip():
+        return Block(
+            kind="paragraph", text=block.text[max(0, answer.end() - shift) :], place=block.place
+        )
+    return None if asks and text.endswith("?") else block

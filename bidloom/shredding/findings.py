@@ -1,0 +1,109 @@
+"""What the walk through a document carries along, and what it yields."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from bidloom.documents.markers import is_dotted
+from bidloom.documents.model import Place
+from bidloom.shredding.cues import Cues, fold
+from bidloom.shredding.model import Kind, Strength
+from bidloom.shredding.wording import Wording
+
+type Verdict = Literal["yes", "likely", "unlikely", "no"]
+
+ROW_LABEL = 99  # the level of a label inside a table: below every heading
+
+
+@dataclass(slots=True)
+class Finding:
+    """A sentence, item or cell, and whether it is a requirement."""
+
+    text: str
+    place: Place
+    verdict: Verdict
+    wording: Wording
+    topic: str | None
+    number: str | None = None
+    context: str = ""
+    lead_in: str = ""
+    strength: Strength = "must"
+    kind: Kind = "work"
+
+    @property
+    def taken(self) -> bool:
+        return self.verdict in ("yes", "likely")
+
+
+@dataclass(slots=True)
+class Lead:
+    """A paragraph or item that the items below it hang from."""
+
+    level: int = 0
+    text: str = ""
+    number: str | None = None
+    binds: bool | None = None  # None: its words say neither
+    open: bool = False  # the items complete its sentence
+    kind: Kind = "work"
+    strength: Strength = "must"
+    topic: str | None = None
+
+
+class _Heading(NamedTuple):
+    level: int = 0
+    text: str = ""
+    number: str | None = None
+    topic: str | None = None
+
+
+class Position:
+    """The headings and lead-ins above the block being read."""
+
+    def __init__(self, cues: Cues) -> None:
+        self._cues = cues
+        self._headings = [_Heading()]
+        self.leads: list[Lead] = []
+        self.interrupted: list[Lead] = []  # those of the last item, in case its list resumes
+
+    @property
+    def lead(self) -> Lead:
+        return self.leads[-1] if self.leads else Lead()
+
+    @property
+    def topic(self) -> str | None:
+        return self.lead.topic or self._headings[-1].topic
+
+    def enter(self, level: int, text: str, number: str | None = None) -> None:
+        self._headings = [heading for heading in self._headings if heading.level < max(level, 1)]
+        above = self._headings[-1]
+        topic = self.topic_under(above.topic, text)
+        self._headings.append(_Heading(level, text.strip(" :"), _join(above.number, number), topic))
+        if level != ROW_LABEL:
+            self.leads, self.interrupted = [], []
+
+    def leave_table(self) -> None:
+        if self._headings[-1].level == ROW_LABEL:
+            self._headings.pop()
+
+    def topic_under(self, above: str | None, title: str) -> str | None:
+        topic = self._cues.topic(title)
+        # "Security" under "Terms and conditions" is still a term; "Scope of work" is not.
+        if topic == "work" and above not in (None, "background", "reference"):
+            return topic if self._cues.scope_title.search(fold(title)) else above
+        # "Invoicing" or "Contacts" inside a scope of work names something to build.
+        if above == "work" and topic == "term" and not self._cues.contract.search(fold(title)):
+            return above
+        return topic or above
+
+    def number(self, own: str | None) -> str | None:
+        return _join(self.lead.number or self._headings[-1].number, own)
+
+    def context(self, *more: str) -> str:
+        above = [*(h.text for h in self._headings), *(lead.text for lead in self.leads), *more]
+        return " > ".join(text if len(text) < 300 else f"…{text[-300:]}" for text in above if text)
+
+
+def _join(above: str | None, own: str | None) -> str | None:
+    """Item (a) under 3.2 is 3.2(a)."""
+    if not own or not above or is_dotted(own) or len(above) > 30:
+        return own or above
+    return f"{above}({own.strip('()')})"

@@ -1,0 +1,142 @@
+"""The rules that say whether a sentence is a requirement, given where it stands."""
+
+import re
+from dataclasses import dataclass
+
+from bidloom.documents.builder import looks_like_title
+from bidloom.documents.markers import is_dotted
+from bidloom.shredding.cues import Cues, fold
+from bidloom.shredding.findings import Finding, Lead, Verdict
+from bidloom.shredding.kinds import item_kind, topic_kind
+from bidloom.shredding.wording import Wording
+
+_TELLING = ("background", "reference")  # sections where only an outright obligation counts
+
+
+@dataclass(frozen=True)
+class Scales:
+    cues: Cues
+    brief: bool  # so short that the buyer's wishes are the requirements
+    by_structure: bool  # in a language without cues
+
+    def sentence(
+        self, text: str, wording: Wording, topic: str | None, before: Wording | None
+    ) -> Verdict:
+        """A sentence on its own words and its section."""
+        force, party = wording.force, wording.party
+        telling = topic == "reference" or (topic == "background" and not self.brief)
+        if force == "duty" and wording.strength == "may":
+            return "no" if topic in ("aside", "term", *_TELLING) else "likely"
+        if force == "duty" and party == "supplier":
+            return "yes"
+        if topic == "aside":
+            return "no"
+        if force == "duty":
+            return "yes" if party in ("solution", "response") else "likely"
+        if force == "order" and looks_like_title(text) and not text.isupper():
+            return "no"
+        if wording.binds:
+            return "unlikely" if telling else "yes"
+        if force == "goal":
+            return "likely" if self.brief or topic == "work" else "unlikely"
+        if force == "forecast":
+            return (
+                "likely"
+                if self._is_promised(wording, topic, before) and not telling
+                else "unlikely"
+            )
+        if self.brief and topic not in _TELLING and self._constrains(text, wording):
+            return "likely"
+        if force == "theirs":
+            return "no"
+        if force == "statement" and party == "supplier" and topic == "work":
+            return "likely"
+        unsettled = len(text.split()) > 5 and (topic == "work" or self.by_structure)
+        return "unlikely" if unsettled else "no"
+
+    def _is_promised(self, wording: Wording, topic: str | None, before: Wording | None) -> bool:
+        """Whether a "will" is the supplier's to make true."""
+        if wording.party == "response":
+            return self.cues.head_first or bool(self.cues.furnish.starts(wording.predicate))
+        if wording.party == "solution" or (before and before.binds):
+            return True
+        return topic == "work" and bool(self.cues.performed.starts(wording.predicate))
+
+    def _constrains(self, text: str, wording: Wording) -> bool:
+        """In a brief, "we must keep data in the EU" and "the budget is fixed" bind the bidder."""
+        folded = fold(text)
+        if len(folded.split()) < 3 or self.cues.process.search(folded):
+            return False
+        if wording.force == "theirs":
+            return wording.party == "buyer" and bool(self.cues.must.search(folded))
+        return bool(self.cues.constraint.search(folded))
+
+    def item(self, finding: Finding, lead: Lead, number: str | None) -> None:
+        """The first sentence of an item also takes its force from what it hangs from."""
+        wording, topic = finding.wording, finding.topic
+        finding.lead_in = lead.text if lead.open else ""
+        if wording.force == "duty" and (wording.party == "supplier" or lead.binds is not False):
+            return
+        if lead.binds is False or topic == "aside":
+            finding.verdict = "no"
+            return
+        completes = bool(lead.binds and lead.open)
+        if wording.force == "theirs" and (wording.party == "buyer" or not completes):
+            return
+        clause = bool(number and is_dotted(number))
+        stands_alone = wording.force in ("statement", "forecast") or (
+            clause and wording.force == "fragment" and len(finding.text.split()) > 15
+        )
+        if completes or (lead.binds and not stands_alone):
+            finding.verdict, finding.strength = "yes", wording.strength or lead.strength
+            asks = wording.force == "order" and self.cues.addressed.starts(wording.predicate)
+            if not asks and wording.force != "question":
+                finding.kind = item_kind(finding.text, lead.kind, topic, self.cues)
+        elif not finding.taken:
+            if topic == "work":
+                wanted = wording.party not in ("buyer", "procedure")
+            elif topic in ("question", "criterion", "instruction"):
+                wanted = not stands_alone and not (clause and topic == "instruction")
+            else:
+                wanted = topic is None and (self.brief or not (stands_alone or clause))
+            wanted = (
+                wanted and not self.cues.contact.search(fold(finding.text))
+            ) or self.by_structure
+            if wanted or not (stands_alone or topic in _TELLING):
+                finding.verdict = "likely" if wanted else "unlikely"
+                finding.kind = item_kind(finding.text, topic_kind(topic), topic, self.cues)
+
+    def lead_in(self, own: Lead, last: Finding, parent: Lead) -> None:
+        """Decide what the last sentence of a block makes of the items below it."""
+        cues, text, wording = self.cues, fold(last.text), last.wording
+        titled = wording.force == "fragment" and len(text.split()) <= 8
+        own.open = text[-1] not in ".?!" or bool(cues.pointer.search(text))
+        own.kind, own.strength = last.kind, last.strength
+        own.text = last.text if own.open or titled else own.text
+        if cues.excludes.search(text) and not wording.binds:
+            own.binds = False
+        elif own.open and cues.criteria.search(text) and not wording.binds:
+            own.binds, own.kind = True, "criterion"
+        elif wording.force == "theirs":
+            own.binds = False if own.open else None
+        elif wording.binds or wording.force == "goal":
+            own.binds = not cues.address.ends(text.rstrip(": "))
+        elif cues.describes.search(text) and not parent.binds:
+            own.binds = False if own.open else None
+        elif parent.binds is not None:
+            own.binds, own.kind, own.strength = parent.binds, parent.kind, parent.strength
+        elif last.taken and not titled:
+            own.binds = True
+        elif own.open and cues.lists_needs.search(text) and last.topic != "reference":
+            own.binds, own.kind = True, topic_kind(cues.topic(text) or last.topic)
+            own.strength = "should" if cues.wished.search(text) else "must"
+        elif titled:
+            own.topic = cues.topic(text) or own.topic
+        own.open &= not titled or text[-1] == ":"
+        # A lead-in that says nothing by itself lives on only as its items' context.
+        if (titled and not parent.binds) or (own.open and self._is_hollow(last)):
+            last.verdict = "no"
+
+    def _is_hollow(self, finding: Finding) -> bool:
+        words = finding.wording.predicate or fold(finding.text)
+        return len(re.findall(r"\w+", self.cues.filler.regex.sub("", words))) < 2
