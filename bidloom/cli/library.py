@@ -89,8 +89,8 @@ def remove(ids: tuple[str, ...]) -> None:
 def reindex() -> None:
     """Embed and index everything again, as after changing the embedding model."""
     with _progress() as progress:
-        report = services().library.reindex(progress)
-    click.echo(f"Indexed {len(report.changes)} entries.")
+        count = services().library.reindex(progress)
+    click.echo(f"Indexed {count} entries.")
 
 
 @contextmanager

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
+from bidloom.documents.model import Upload
 from bidloom.library.model import Change
-from bidloom.library.sources import CASE_FILE, Source
+from bidloom.library.sources import CASE_FILE, UPLOADS, Source, received
+from bidloom.record import digest
 from bidloom.text.words import STOP_WORDS, words
 
 type Role = Literal["call", "bid", "reference", "other"]
@@ -80,6 +82,24 @@ def subject(name: str) -> tuple[str, ...]:
     return tuple(word for word in plain.split() if word not in noise and not _is_counter(word))
 
 
+def work_of(name: str) -> str:
+    """What all editions of a document have in common."""
+    path = PurePosixPath(name)
+    # A workbook beside a document of the same name is another work, not another edition.
+    kind = "" if path.suffix.lower() in (".docx", ".doc", ".odt", ".pdf") else path.suffix.lower()
+    return " ".join(_VERSION.sub(" ", _plain(path.stem)).split()) + kind
+
+
+def housed(uploads: list[Upload]) -> list[Upload]:
+    """Gives a folder to loose uploads that make one case with no name, such as `proposal.docx`.
+    Otherwise the next bid that was uploaded so would replace it."""
+    loose = sorted(upload for upload in uploads if not re.search(r"[/\\]", upload.name))
+    if not any(found.origin == f"{UPLOADS}/" for found in bundle(received(loose))[0]):
+        return uploads
+    folder = "case-" + digest(*(upload.data for upload in loose), length=6)
+    return [u._replace(name=f"{folder}/{u.name}") if u in loose else u for u in uploads]
+
+
 def role_of(name: str) -> Role:
     plain = _REQUEST.sub("rfp", _plain(name))
     found = set(plain.split())
@@ -119,11 +139,7 @@ def _latest(files: list[_Named], skipped: list[Change]) -> list[_Named]:
     """Of `Response v2.docx`, `Response final.docx` and its PDF, only one speaks for the firm."""
     editions: dict[tuple[str, str], list[_Named]] = defaultdict(list)
     for file in files:
-        path = PurePosixPath(file.source.name)
-        work = " ".join(_VERSION.sub(" ", _plain(path.stem)).split())
-        # A workbook beside a document of the same name is another work, not another edition.
-        kind = "" if path.suffix.lower() in (".docx", ".doc", ".odt", ".pdf") else path.suffix
-        editions[str(path.parent), work + kind].append(file)
+        editions[_above(file.source.origin, 1), work_of(file.source.name)].append(file)
     kept = []
     for same in editions.values():
         *older, newest = sorted(same, key=_edition)
@@ -162,9 +178,15 @@ def _in_folder(files: list[_Named], skipped: list[Change]) -> list[Bundle]:
         reason = "no proposal is beside it"
         skipped.append(Change(action="skipped", name=details.source.name, reason=reason))
     bundles = list(cases.values())
+    is_bid = set(bids).__contains__
+    by_word = defaultdict(list)
+    for known in cases:
+        for word in [word for word in known if not word.isdigit()] or known:
+            by_word[word].append(known)
     for file in files:
-        sole = len(cases) == 1 and (whole or file in bids or calls == [file] or not file.subject)
-        about = next(iter(cases)) if sole else _nearest(file, list(cases))
+        sole = len(cases) == 1 and (whole or is_bid(file) or calls == [file] or not file.subject)
+        sharing = [known for word in file.subject for known in by_word[word]]
+        about = next(iter(cases)) if sole else _nearest(file, sharing)
         if about is not None and file.role != "reference":
             (cases[about].calls if file.role == "call" else cases[about].own).append(file.source)
         elif file.role == "call":
@@ -172,7 +194,7 @@ def _in_folder(files: list[_Named], skipped: list[Change]) -> list[Bundle]:
             skipped.append(Change(action="skipped", name=file.source.name, reason=reason))
         else:
             name = PurePosixPath(file.source.name).stem
-            bundles.append(Bundle(name, file.source.origin, file in bids, own=[file.source]))
+            bundles.append(Bundle(name, file.source.origin, is_bid(file), own=[file.source]))
     return [found for found in bundles if found.own]
 
 
@@ -208,10 +230,5 @@ def _case(bids: list[_Named], about: tuple[str, ...]) -> Bundle:
 def _nearest(file: _Named, subjects: list[tuple[str, ...]]) -> tuple[str, ...] | None:
     """The case that a file's name shares most words with. Anything but a call must share all."""
     given = set(file.subject)
-
-    def fits(about: tuple[str, ...]) -> bool:
-        shared = given & set(about)
-        return any(map(str.isalpha, shared)) if file.role == "call" else shared == set(about)
-
-    fitting = [about for about in subjects if about and fits(about)]
+    fitting = [about for about in subjects if file.role == "call" or given.issuperset(about)]
     return max(fitting, key=lambda about: (len(given & set(about)), -len(about)), default=None)

@@ -76,7 +76,9 @@ def describe(
     titles = (title, *(title_of(document) for document in (*calls, *own)))
     plain = {PurePosixPath(document.name).stem.lower() for document in (*calls, *own)}
     title = next((t for t in titles if t and t.lower() not in plain), bundle.name)
-    return Case(**{"id": "", "title": title, **guessed, **given}), list(guessed)
+    if "title" not in given:
+        guessed["title"] = title
+    return Case(id="", **guessed, **given), list(guessed)
 
 
 def _customer(
@@ -84,7 +86,9 @@ def _customer(
 ) -> str | None:
     """Who the documents say it is, preferring a name that the folder or file bears too."""
     cover = "\n".join(block.text[:300] for document in own for block in document.blocks[:25])
-    stated = [*filter(None, [issuer]), *_ADDRESSED.findall(cover)]
+    # "Proposal for" is as often followed by the work as by the customer.
+    titled = filter(_BODY.search, re.findall(rf"(?i:for(?: the)?) ({_NAME})", title_of(own[0])))
+    stated = [*filter(None, [issuer]), *_ADDRESSED.findall(cover), *titled]
     blocks = [block for document in calls or own for block in document.blocks[:400]]
     prose = "\n".join(block.text for block in blocks)
     names = Counter(_trimmed(found) for found in re.findall(_NAME, prose))

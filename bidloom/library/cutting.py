@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bidloom.documents.model import Block, Document
 from bidloom.library.dates import datelines
 from bidloom.library.model import Passage
+from bidloom.library.questionnaires import question_and_answer
 from bidloom.library.quoting import BuyersWords
 from bidloom.library.shelf import Chunk
 from bidloom.record import digest
@@ -19,11 +20,6 @@ _USUAL_WORDS = 120
 _QUESTION_WORDS = 80
 _STATEMENT_WORDS = 6
 _LONGEST_WORD = 300
-_ASKS = re.compile(r"question|requirement|criteri|\bquery\b|\bcontrol spec", re.I)
-_REPLIES = re.compile(
-    r"answer|response|repl(y|ies)|comment|additional info|explanation|yes ?/ ?no|compl[iy]", re.I
-)
-_NUMBERING = re.compile(r"\b(id|no|number|ref|type|code)\b|#", re.I)
 _MARKED_QUESTION = re.compile(r"(Q|Question) ?[\d.]*[:.)] ", re.I)
 _POINTER = re.compile(r"(please )?(also )?see( \S+){1,6}", re.I)
 _OPEN_GAP = "[Input needed"
@@ -101,6 +97,8 @@ def _statements(text: str) -> list[str]:
 def _lines(document: Document, title: str, buyers: BuyersWords) -> Iterator[_Line]:
     headings: list[Block] = []
     heading = question = ""
+    asked_in_heading = False
+    columns: list[str] = []
     dating = datelines(document)
     for block in (block for at, block in enumerate(document.blocks) if at not in dating):
         text = _tidy(block.text)
@@ -109,42 +107,26 @@ def _lines(document: Document, title: str, buyers: BuyersWords) -> Iterator[_Lin
             heading = " > ".join(_tidy(above.text) for above in headings if above.text != title)
             question = ""
         elif block.kind == "row":
-            question = "" if block.header else question
-            if not block.header:
-                yield _row(block, heading, buyers)
+            if block.header:
+                columns, question = [cell.text for cell in block.cells], ""
+            elif answered := question_and_answer(block, columns, buyers):
+                asked, answer = map(_tidy, answered)
+                yield _Line(answer, block.place.page, heading, _shortened(asked), " | ")
+            else:
+                named = ", ".join(dict.fromkeys(cell.column for cell in block.cells if cell.column))
+                yield _Line(text, block.place.page, heading, columns=named[:200])
         elif _is_question(text):
-            question = _shortened(text)
+            question, asked_in_heading = _shortened(text), block.kind == "heading"
         elif own := buyers.removed_from(text):
             yield _Line(own, block.place.page, heading, question)
             # Under a heading that asks, all is answer. In running text, only what comes next.
-            question = question if own.endswith(":") or block.kind == "item" else ""
+            goes_on = asked_in_heading or own.endswith(":") or block.kind == "item"
+            question = question if goes_on else ""
 
 
 def _is_question(text: str) -> bool:
     asks = text.rstrip(":* ").endswith("?") and len(split_sentences(text)) <= 3
     return len(text.split()) <= _QUESTION_WORDS and (asks or bool(_MARKED_QUESTION.match(text)))
-
-
-def _row(block: Block, heading: str, buyers: BuyersWords) -> _Line:
-    """A row of a questionnaire or compliance table is kept only if it was answered."""
-    cells = [cell.model_copy(update={"text": _tidy(cell.text)}) for cell in block.cells]
-    filled = [cell for cell in cells if cell.text]
-    asking = [
-        cell
-        for cell in filled
-        if cell.text.endswith("?")
-        or not buyers.removed_from(cell.text)
-        or (_ASKS.search(cell.column) and not _NUMBERING.search(cell.column))
-    ]
-    asking = [cell for cell in asking if not _REPLIES.search(cell.column)] or asking[:1]
-    if not asking:
-        columns = ", ".join(dict.fromkeys(cell.column for cell in filled if cell.column))
-        text = " | ".join(cell.text for cell in filled) or _tidy(block.text)
-        return _Line(text, block.place.page, heading, columns=columns[:200])
-    after = [cell for cell in cells[cells.index(asking[0]) + 1 :] if cell not in asking]
-    replies = [cell for cell in after if _REPLIES.search(cell.column)] or after
-    answer = " | ".join(cell.text for cell in replies if cell.text)
-    return _Line(answer, block.place.page, heading, _shortened(asking[0].text), " | ")
 
 
 def _tidy(text: str) -> str:

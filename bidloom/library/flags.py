@@ -16,13 +16,10 @@ _EXPIRY = re.compile(r"\b(?:valid (?:until|through|to)|expir(?:es|ed|y|ing))\b([
 _figures = lru_cache(maxsize=4096)(figures)
 
 
-def flags(ask: Ask, supporting: Sequence[Ranked], refusals: Sequence[Ranked]) -> list[str]:
+def flags(ask: Ask, supporting: Sequence[Ranked]) -> list[str]:
     found = [*_stale(supporting[0])]
     for one, other in combinations(supporting, 2):
         found += _disagreements(ask, one, other)
-    agreeing = [passage for passage in supporting if passage not in refusals]
-    if refusals and agreeing and agreeing[0].cover >= refusals[0].cover:
-        found.append(f"{refusals[0].source} says no to this, and {agreeing[0].source} does not.")
     return list(dict.fromkeys(found))
 
 
@@ -46,8 +43,11 @@ def _stale(found: Ranked) -> Iterator[str]:
 def _disagreements(ask: Ask, one: Ranked, other: Ranked) -> Iterator[str]:
     ours, theirs = _figures(one.focus), _figures(other.focus)
     asked = set(ask.concepts)
+    # Two customers' projects differ as a matter of course, unless the sentence is boilerplate.
+    cases = {found.passage.case and found.passage.case.id for found in (one, other)}
+    alike = 0.8 if len(cases - {None}) == 2 else 0.5
     for figure in ours:
-        rivals = [rival for rival in theirs if _measure_one_thing(figure, rival, asked)]
+        rivals = [rival for rival in theirs if _measure_one_thing(figure, rival, asked, alike)]
         agreed = any(mine.equals(rival) for mine in ours for rival in rivals)
         if rivals and not agreed:
             yield (
@@ -56,9 +56,9 @@ def _disagreements(ask: Ask, one: Ranked, other: Ranked) -> Iterator[str]:
             )
 
 
-def _measure_one_thing(one: Figure, other: Figure, asked: set[str]) -> bool:
+def _measure_one_thing(one: Figure, other: Figure, asked: set[str], alike: float) -> bool:
     if one.unit in ("", "date") or (one.dimension, one.per) != (other.dimension, other.per):
         return False
     shared = set(one.subject) & set(other.subject)
     fewest = min(len(set(one.subject)), len(set(other.subject)))
-    return bool(shared & asked) and len(shared) > fewest / 2
+    return bool(shared & asked) and len(shared) > fewest * alike

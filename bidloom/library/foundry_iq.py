@@ -35,6 +35,8 @@ _KEY = re.compile(r"([0-9a-f]{32})-(\d+)")
 _BATCH = 200
 _TRY_AGAIN = (409, 422, 429, 503)  # for one document of a batch
 _ATTEMPTS = 5
+# Left alone, the SDK gives up on a throttled POST. All of ours can safely be repeated.
+_RETRYING: dict[str, Any] = {"retry_on_methods": ["POST"]}
 _CANDIDATES = 24
 _OUTPUT_TOKENS = 24_000  # far above need, since what exceeds it is dropped without an error
 _REMEMBERED = 20_000
@@ -129,7 +131,7 @@ class FoundryIQ:
         request = _request(names.source, text, only)
         with self._turns, _reading():
             try:
-                reply = self._bases[part].retrieve(request)
+                reply = self._bases[part].retrieve(request, **_RETRYING)
             except ResourceNotFoundError:
                 raise BidloomError(
                     f"{_SERVICE} has no knowledge base {names.base}. Check BIDLOOM_SEARCH_PREFIX, "
@@ -140,19 +142,19 @@ class FoundryIQ:
     def _count(self, part: Part, volumes: Iterable[str]) -> int:
         with _reading():
             found = self._indexes[part].search(
-                "*", filter=_among("volume", volumes), top=0, include_total_count=True
+                "*", filter=_among("volume", volumes), top=0, include_total_count=True, **_RETRYING
             )
             return found.get_count()
 
-    def _write(
-        self, send: Callable[[list[Row]], list[IndexingResult]], rows: Iterable[Row]
-    ) -> None:
+    def _write(self, send: Callable[..., list[IndexingResult]], rows: Iterable[Row]) -> None:
         for batch in batched(rows, _BATCH, strict=False):
             waiting = list(batch)
             for attempt in range(_ATTEMPTS):
                 with azure_faults(_SERVICE, "Search Index Data Contributor"):
                     failed = {
-                        result.key: result for result in send(waiting) if not result.succeeded
+                        result.key: result
+                        for result in send(waiting, **_RETRYING)
+                        if not result.succeeded
                     }
                 for result in failed.values():  # a 207 raises nothing
                     if result.status_code not in _TRY_AGAIN:

@@ -9,7 +9,7 @@ commission complete concern conduct confirm consider consist contain cover defin
 demonstrate describe detail employ enable engage ensure exist expect explain follow give handle
 happen help hold identify implement include indicate intend involve like list look maintain make
 mean meet name need obtain occur offer operate outline perform possess propose provide put reach
-receive regard relate request require result run say see seek share show specify state submit
+receive regard relate request require result run say see seek share show specify stay state submit
 summarise summarize supply support take tell undergo undertake use utilise utilize want wish work"""
 _NOUNS = """ability approach aspect bidder capability case circumstance company condition consultant
 contractor copy description evidence example feature firm goal kind manner matter measure mechanism
@@ -26,7 +26,7 @@ out over own particular per please possible proper properly quickly rather regul
 relevant responsible routinely same several she some soon specific successful sufficient suitable
 sure taken through throughout time together toward towards typical typically under undertaken until
 up upon usual various very via well whether whom whose why within without yes one two three four
-five six seven eight nine ten twelve twenty thirty sixty ninety"""
+five six seven eight nine ten twelve fifteen twenty thirty sixty ninety"""
 
 
 def _plural(word: str) -> str:

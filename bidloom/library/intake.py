@@ -1,4 +1,4 @@
-"""Adds to the library: works out what is new, and embeds and indexes only that."""
+"""One run of adding: works out which entries are new, changed, moved or gone."""
 
 import re
 import time
@@ -6,16 +6,12 @@ import unicodedata
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-import numpy as np
-
-from bidloom.documents.model import Document
-from bidloom.errors import BadInput, BidloomError
+from bidloom.errors import BadInput
 from bidloom.library.bundles import Bundle
-from bidloom.library.embedding import Embedder, Space, Vectors, compact
-from bidloom.library.index import Index
-from bidloom.library.model import Action, AddReport, Change, Entry
-from bidloom.library.reading import Reading, read_bundle
-from bidloom.library.shelf import Catalogue, Chunk, Holding, Shelf, Volume
+from bidloom.library.model import Action, Change, Entry
+from bidloom.library.reading import Reading, read_bundle, reread
+from bidloom.library.shelf import Holding, Shelf
+from bidloom.library.staging import Staging, distinct_id
 from bidloom.record import digest
 
 type Progress = Callable[[int, int, str], None]  # entries done, entries in all, the next one's name
@@ -24,169 +20,116 @@ _COMMIT_SECONDS = 20  # so that an interrupted run keeps most of its work
 
 
 class Intake:
-    """One run of adding or removing."""
+    """With no `staging` it is a dry run. `folders` are those handed in whole: an entry that came
+    from one of them and is no longer there is removed."""
 
     def __init__(
-        self, shelf: Shelf, index: Index, embedder: Embedder, *, dry_run: bool = False
+        self, shelf: Shelf, staging: Staging | None, folders: Collection[str], changes: list[Change]
     ) -> None:
-        self._shelf, self._index, self._embedder = shelf, index, embedder
-        self._dry_run = dry_run
-        self._start = shelf.catalogue()
-        self._held = dict(self._start.holdings)  # as it will be
+        self._shelf, self._staging, self.changes = shelf, staging, changes
+        self._folders = tuple(f"{folder.rstrip('/')}/" for folder in folders)
+        self._unopened = tuple(change.name for change in changes if change.action == "failed")
+        self._held = dict((staging.start if staging else shelf.catalogue()).holdings)
         self._by_origin = {held.origin: held for held in self._held.values()}
         self._by_source = {held.source: held for held in self._held.values()}
         self._by_files = {tuple(held.entry.files): held for held in self._held.values()}
-        self._pending: dict[str, Holding | None] = {}
-        self._committed_at = time.monotonic()
-        self._embedded = 0
-        self._prepared = False
-        self.changes: list[Change] = []
+        self._origins: set[str] = set()
 
-    def add(
-        self, bundles: Sequence[Bundle], folders: Collection[str], progress: Progress | None
-    ) -> AddReport:
-        """Entries that came from `folders` and are no longer there are removed."""
-        origins = {bundle.origin for bundle in bundles}
-        inside = tuple(f"{folder.rstrip('/')}/" for folder in folders)
-        closed = tuple(change.name for change in self.changes if change.action == "failed")
-
-        def gone(held: Holding) -> bool:
-            if held.origin in origins or any(f.startswith(closed) for f in held.entry.files):
-                return False
-            return held.origin.startswith(inside)
-
+    def add(self, bundles: Sequence[Bundle], progress: Progress | None) -> None:
+        self._origins = {bundle.origin for bundle in bundles}
+        committed = time.monotonic()
         for done, bundle in enumerate(bundles):
             if progress:
                 progress(done, len(bundles), bundle.name)
-            self._add(bundle, lambda held: gone(held) or _has_left(held, origins))
-            if time.monotonic() - self._committed_at > _COMMIT_SECONDS:
-                self.commit()
-        for held in [held for held in self._held.values() if gone(held)]:
-            self.remove(held, "its files are gone")
-        self.commit()
-        return AddReport(changes=self.changes, embedded=self._embedded, dry_run=self._dry_run)
+            if (data := self._bytes(bundle)) is not None:
+                self._add(bundle, data)
+            if self._staging and time.monotonic() - committed > _COMMIT_SECONDS:
+                self._staging.commit()
+                committed = time.monotonic()
+        for held in [held for held in self._held.values() if self._is_gone(held)]:
+            self._remove(held, "its files are gone")
 
-    def redo(self, progress: Progress | None) -> AddReport:
-        """In one commit, so that the library never holds the vectors of two models."""
-        for done, held in enumerate(self._start.holdings.values()):
-            if progress:
-                progress(done, len(self._held), held.entry.id)
-            chunks = self._shelf.volume(held.volume).chunks()
-            reading = Reading(held.entry, chunks, self._shelf.opportunity(held.volume))
-            self.put(reading, held.entry.id, held.origin, held.source, held)
-        self.commit()
-        return AddReport(changes=self.changes, embedded=self._embedded)
-
-    def _add(self, bundle: Bundle, vacated: Callable[[Holding], bool]) -> None:
+    def _bytes(self, bundle: Bundle) -> dict[str, bytes] | None:
         data = {}
         for file in bundle.sources:
             try:
                 data[file.origin] = file.read()
             except (OSError, BadInput) as error:
                 self._note("failed", file.name, reason=getattr(error, "strerror", "") or str(error))
-                return
-        source = digest(*(data[file.origin] for file in bundle.sources))
+                return None
+        return data
+
+    def _add(self, bundle: Bundle, data: dict[str, bytes]) -> None:
+        source = digest(*data.values())
         before = self._current(self._by_origin.get(bundle.origin))
         if before and before.source == source:
             self._note("unchanged", bundle.name, before.entry)
             return
-        if not before and (twin := self._current(self._by_source.get(source))):
-            if not vacated(twin):
-                self._note("unchanged", bundle.name, twin.entry, f"the same as {twin.entry.id}")
-                return
-            before = twin
-        namesake = self._current(self._by_files.get(tuple(file.name for file in bundle.sources)))
-        if not before and namesake and (vacated(namesake) or not _is_path(bundle.origin)):
-            before = namesake
+        twin = None if before else self._current(self._by_source.get(source))
+        if twin and not self._has_left(twin):
+            self._note(
+                "unchanged", bundle.name, twin.entry, f"{bundle.own[0].name} is a copy of it"
+            )
+            return
+        before = before or twin or self._namesake(bundle)
+        # Some files of a case, handed in on their own, leave its other files as they were.
+        in_part = before and before.entry.case and not bundle.origin.startswith(self._folders)
+        earlier = reread(self._shelf, before) if before and in_part else None
         faults: list[Change] = []
-        reading = read_bundle(bundle, data, faults)
+        reading = read_bundle(bundle, data, faults, earlier)
         self.changes += faults
         failed = any(fault.action == "failed" for fault in faults)
         if before and failed:
             self._note("unchanged", bundle.name, before.entry, "the earlier version is kept")
         elif reading:
             # With no digest, a case that lacks a file is read, and the fault reported, every time.
-            self.put(reading, bundle.name, bundle.origin, "" if failed else source, before)
+            self._put(bundle, reading, "" if failed else source, before)
         elif before:
-            self.remove(before, "nothing in it can be cited any more")
+            self._remove(before, "nothing in it can be cited any more")
 
-    def put(
-        self, reading: Reading, name: str, origin: str, source: str, before: Holding | None
-    ) -> Entry:
-        id = before.entry.id if before else self._free_id(name, origin)
-        case = reading.entry.case and reading.entry.case.model_copy(update={"id": id})
-        entry = reading.entry.model_copy(update={"id": id, "case": case})
-        parts = (case, *reading.chunks, *reading.calls)
-        content = digest(*(part.model_dump_json(exclude={"row"}) for part in parts if part))
-        held = Holding(entry=entry, origin=origin, source=source, content=content, volume="")
-        if not self._dry_run:
-            held = self._store(held, reading.chunks, reading.calls, before)
-        self._pending[id] = self._held[id] = self._by_source[source] = held
-        same = before and before.content == content
-        self._note("unchanged" if same else "updated" if before else "added", name, entry)
-        return entry
+    def _put(self, bundle: Bundle, reading: Reading, source: str, before: Holding | None) -> None:
+        id = before.entry.id if before else self._free_id(bundle)
+        held = reading.holding(id, bundle.origin, source)
+        if self._staging:
+            held = self._staging.put(held, reading, before)
+        self._held[id] = self._by_source[source] = held
+        same = before and before.content == held.content
+        self._note(
+            "unchanged" if same else "updated" if before else "added", bundle.name, held.entry
+        )
 
-    def remove(self, held: Holding, reason: str = "") -> None:
+    def _remove(self, held: Holding, reason: str) -> None:
         del self._held[held.entry.id]
-        self._pending[held.entry.id] = None
+        if self._staging:
+            self._staging.remove(held.entry.id)
         self._note("removed", held.entry.files[0], held.entry, reason)
 
-    def commit(self) -> None:
-        pending, self._pending = self._pending, {}
-        if self._dry_run or not pending:
-            return
-        fresh = [held for held in pending.values() if held]
-        self._index.settle(fresh)
-        space = self._start.space
-        if fresh and space.model != self._embedder.name:
-            space = Space.of(self._embedder)
+    def _namesake(self, bundle: Bundle) -> Holding | None:
+        """The entry with these very file names, if they were moved or are uploaded afresh."""
+        held = self._current(self._by_files.get(tuple(file.name for file in bundle.sources)))
+        return held if held and (self._has_left(held) or not _is_path(bundle.origin)) else None
 
-        def change(now: Catalogue) -> Catalogue:
-            holdings = dict(now.holdings)
-            for id, held in pending.items():
-                rival = holdings.pop(id, None)
-                if held and rival and _is_stranger(rival, held, self._start.holdings.get(id)):
-                    holdings[id], held = rival, _renamed(held, _distinct(id, held.origin))
-                if held:
-                    holdings[held.entry.id] = held
-            if fresh and holdings.keys() & now.holdings.keys() - pending.keys():
-                check_model(now, self._embedder)
-            return Catalogue(space=space if fresh else now.space, holdings=holdings)
+    def _is_gone(self, held: Holding) -> bool:
+        hidden = any(file.startswith(self._unopened) for file in held.entry.files)
+        here = held.origin in self._origins
+        return held.origin.startswith(self._folders) and not here and not hidden
 
-        before, self._start = self._shelf.commit(change)
-        for name in before.by_volume.keys() - self._start.by_volume.keys():
-            self._index.drop(before.by_volume[name])
-            self._shelf.discard(name)
-        self._committed_at = time.monotonic()
-
-    def _store(
-        self, held: Holding, chunks: list[Chunk], calls: list[Document], before: Holding | None
-    ) -> Holding:
-        if not self._prepared:
-            self._index.prepare()
-            self._prepared = True
-        vectors: dict[str, Vectors] = {}
-        if before and self._start.space.model == self._embedder.name:
-            old = self._shelf.volume(before.volume)
-            for chunk in old.chunks():
-                vectors.update(zip(chunk.texts, old.rows(chunk), strict=True))
-        texts = [text for chunk in chunks for text in chunk.texts]
-        if new := [text for text in dict.fromkeys(texts) if text not in vectors]:
-            vectors.update(zip(new, compact(self._embedder.embed(new)), strict=True))
-            self._embedded += len(new)
-        volume = Volume.of(chunks, np.stack([vectors[text] for text in texts]))
-        held = held.model_copy(update={"volume": self._shelf.store(volume, calls)})
-        self._index.put(held, volume)
-        return held
+    def _has_left(self, held: Holding) -> bool:
+        """Whether an entry's files are not where they were, so that these may be they."""
+        if held.origin in self._origins or not _is_path(held.origin):
+            return False
+        place = Path(re.sub(r"(?i)(?<=\.zip)/.*", "", held.origin))
+        shares_folder = held.entry.case and not held.origin.endswith("/")
+        return self._is_gone(held) or not (place.parent if shares_folder else place).exists()
 
     def _current(self, held: Holding | None) -> Holding | None:
         """Unless this run has replaced or removed it."""
         return held if held and self._held.get(held.entry.id) is held else None
 
-    def _free_id(self, name: str, origin: str) -> str:
-        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-        id = re.sub(r"[^a-z0-9]+", "-", plain)[:60].strip("-")
-        return id if id and id not in self._held else _distinct(id or "entry", origin)
+    def _free_id(self, bundle: Bundle) -> str:
+        plain = unicodedata.normalize("NFKD", bundle.name).encode("ascii", "ignore").decode()
+        id = re.sub(r"[^a-z0-9]+", "-", plain.lower())[:60].strip("-")
+        return id if id and id not in self._held else distinct_id(id or "entry", bundle.origin)
 
     def _note(
         self, action: Action, name: str, entry: Entry | None = None, reason: str = ""
@@ -194,39 +137,5 @@ class Intake:
         self.changes.append(Change(action=action, name=name, entry=entry, reason=reason))
 
 
-def check_model(catalogue: Catalogue, embedder: Embedder) -> None:
-    if catalogue.holdings and catalogue.space.model != embedder.name:
-        raise BidloomError(
-            f"The library was embedded with {catalogue.space.model}, but the settings name "
-            f"{embedder.name}. Change the setting back, or run `bidloom library reindex`."
-        )
-
-
 def _is_path(origin: str) -> bool:
     return Path(origin).is_absolute()
-
-
-def _has_left(held: Holding, origins: Collection[str]) -> bool:
-    """Whether an entry's files have moved, so that the same files elsewhere are its own."""
-    if held.origin in origins:
-        return False
-    place = Path(held.origin)
-    if held.entry.case and not held.origin.endswith("/"):
-        place = place.parent
-    return not _is_path(held.origin) or not place.exists()
-
-
-def _is_stranger(rival: Holding, held: Holding, expected: Holding | None) -> bool:
-    """Whether another writer has meanwhile given this id to something else."""
-    ours = (held.origin, expected and expected.origin)
-    return rival.origin not in ours and rival.content != held.content
-
-
-def _distinct(id: str, origin: str) -> str:
-    return f"{id}-{digest(origin, length=6)}"
-
-
-def _renamed(held: Holding, id: str) -> Holding:
-    case = held.entry.case and held.entry.case.model_copy(update={"id": id})
-    entry = held.entry.model_copy(update={"id": id, "case": case})
-    return held.model_copy(update={"entry": entry})

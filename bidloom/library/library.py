@@ -1,17 +1,15 @@
 """A firm's past bids and reference documents, and what they say on a question."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from datetime import UTC, datetime
-from functools import partial
+from contextlib import nullcontext
 from pathlib import Path
 
-from bidloom.documents.model import Block, Document, Place, Upload
+from bidloom.documents.model import Document, Upload
 from bidloom.errors import BadInput, BidloomError, NotFound
-from bidloom.library.bundles import bundle
-from bidloom.library.cutting import cut
+from bidloom.library.bundles import bundle, housed
 from bidloom.library.embedding import Embedder
 from bidloom.library.index import Index
-from bidloom.library.intake import Intake, Progress, check_model
+from bidloom.library.intake import Intake, Progress
 from bidloom.library.model import (
     AddReport,
     Case,
@@ -23,11 +21,11 @@ from bidloom.library.model import (
     Passage,
     Question,
 )
-from bidloom.library.quoting import BuyersWords
-from bidloom.library.reading import Reading
+from bidloom.library.reading import read_answer, reread
 from bidloom.library.retrieval import Retrieval
 from bidloom.library.shelf import Catalogue, Holding, Moved, Shelf
-from bidloom.library.sources import Source, sift, walk
+from bidloom.library.sources import Source, received, sift, walk
+from bidloom.library.staging import Staging, check_model
 from bidloom.record import digest
 
 
@@ -42,8 +40,7 @@ class Library:
         self, uploads: Iterable[Upload], *, dry_run: bool = False, progress: Progress | None = None
     ) -> AddReport:
         """Add files whose names carry their folders. A name that is known replaces its entry."""
-        named = {upload.name.replace("\\", "/").strip("/"): upload.data for upload in uploads}
-        sources = [Source(name, name, partial(bytes, data)) for name, data in named.items()]
+        sources = received(housed(list(uploads)))
         return self._add(sources, (), [], dry_run, progress)
 
     def add_paths(
@@ -64,38 +61,32 @@ class Library:
     def add_answer(self, question: str, answer: str, author: str) -> Entry:
         """Save an expert's answer. A later answer to the same question replaces it."""
         question = " ".join(question.split())
-        if not question or not answer.strip():
-            raise BadInput("An answer needs both a question and some text.")
-        name = f"Answer by {author}"
-        blocks = [
-            Block(kind="paragraph", text=line, place=Place(file=name))
-            for line in answer.splitlines()
-        ]
-        today = datetime.now(UTC).date().isoformat()
-        chunks = cut(Document(name=name, blocks=blocks), BuyersWords(None), today, question)
-        if not chunks:
-            raise BadInput("The answer holds no statement that could be cited.")
-        entry = Entry(id="", kind="answer", title=question, files=[name], passages=len(chunks))
         id = f"answer-{digest(question.lower(), length=8)}"
-
-        def save(catalogue: Catalogue) -> Entry:
-            intake = self._intake(catalogue)
-            saved = intake.put(Reading(entry, chunks, []), id, id, id, catalogue.holdings.get(id))
-            intake.commit()
-            return saved
-
-        return self._viewing(save)
+        reading = read_answer(question, answer, author)
+        check_model(self._shelf.catalogue(), self._embedder)
+        with self._staging() as staging:
+            return staging.put(reading.holding(id, id, id), reading, None).entry
 
     def remove(self, id: str) -> Entry:
-        held = _holding(self._shelf.catalogue(), id)
-        intake = Intake(self._shelf, self._index, self._embedder)
-        intake.remove(held)
-        intake.commit()
+        with self._staging() as staging:
+            held = _holding(staging.start, id)
+            staging.remove(id)
         return held.entry
 
-    def reindex(self, progress: Progress | None = None) -> AddReport:
-        """Embed and index every entry again from the library's own copy, with today's model."""
-        return Intake(self._shelf, self._index, self._embedder).redo(progress)
+    def reindex(self, progress: Progress | None = None) -> int:
+        """Index every entry again from the library's own copy, with the model now set. It is one
+        commit, so that the library never holds the vectors of two models."""
+
+        def redo(_: Catalogue) -> int:
+            with self._staging() as staging:
+                holdings = staging.start.holdings
+                for done, (id, held) in enumerate(holdings.items()):
+                    if progress:
+                        progress(done, len(holdings), id)
+                    staging.put(held, reread(self._shelf, held), held)
+            return len(holdings)
+
+        return self._viewing(redo)
 
     def entries(self) -> list[Entry]:
         return [held.entry for _, held in sorted(self._shelf.catalogue().holdings.items())]
@@ -158,15 +149,17 @@ class Library:
         bundles, skipped = bundle(sift(sources, left_out))
 
         def add(catalogue: Catalogue) -> AddReport:
-            intake = self._intake(catalogue, dry_run)
-            intake.changes += (*left_out, *skipped)
-            return intake.add(bundles, folders, progress)
+            check_model(catalogue, self._embedder)
+            with nullcontext() if dry_run else self._staging() as staging:
+                intake = Intake(self._shelf, staging, folders, [*left_out, *skipped])
+                intake.add(bundles, progress)
+            embedded = staging.embedded if staging else 0
+            return AddReport(changes=intake.changes, embedded=embedded, dry_run=dry_run)
 
         return self._viewing(add)
 
-    def _intake(self, catalogue: Catalogue, dry_run: bool = False) -> Intake:
-        check_model(catalogue, self._embedder)
-        return Intake(self._shelf, self._index, self._embedder, dry_run=dry_run)
+    def _staging(self) -> Staging:
+        return Staging(self._shelf, self._index, self._embedder)
 
     def _retrieving(self, catalogue: Catalogue) -> Retrieval:
         check_model(catalogue, self._embedder)

@@ -14,7 +14,6 @@ from bidloom.text.words import stem, words
 _SENTENCES = 6
 _KEYWORDS = 60
 _OPENING = 400  # sentences; beyond them a tender is mostly terms and conditions
-LEAST_LIKENESS = 0.4
 
 
 def gist(text: str) -> Chunk:
@@ -41,6 +40,11 @@ def gist(text: str) -> Chunk:
         label=sentences[0] if sentences else "",
         statements=[sentences[position] for position in sorted(central[:_SENTENCES])],
     )
+
+
+def least_likeness(chunk: Chunk) -> float:
+    """Any two long tenders share the language of tenders. A short brief has none to share."""
+    return 0.36 + 0.06 * len(chunk.passage.text.split()) / _KEYWORDS
 
 
 def likeness(catalogue: Catalogue, gists: Sequence[Chunk], wholes: Sequence[Vectors]) -> float:

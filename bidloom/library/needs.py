@@ -61,7 +61,7 @@ class Ask(NamedTuple):
     def is_foreign(self) -> bool:
         """So much of it is unknown to the library that no passage could be close enough."""
         unknown = sum(need.weight == 1 for need in self.needs)
-        return unknown >= 3 and unknown >= 0.35 * sum(need.weight for need in self.needs)
+        return unknown >= 3 and unknown >= 0.4 * sum(need.weight for need in self.needs)
 
     @property
     def concepts(self) -> list[str]:

@@ -2,93 +2,148 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from datetime import UTC, datetime
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
-from bidloom.documents.model import Document, Upload
+from bidloom.documents.model import Block, Document, Place, Upload
 from bidloom.errors import BadInput
-from bidloom.library.bundles import Bundle, role_of
+from bidloom.library.bundles import Bundle, role_of, work_of
 from bidloom.library.cases import describe, given_details
 from bidloom.library.cutting import cut, title_of
 from bidloom.library.dates import date_of
 from bidloom.library.matching import gist
 from bidloom.library.model import Change, Entry
 from bidloom.library.quoting import BuyersWords, reads_as_a_call
-from bidloom.library.shelf import Chunk
+from bidloom.library.shelf import Chunk, Holding, Shelf
 from bidloom.library.sources import Source
+from bidloom.record import digest
 
 _BID_TITLE = re.compile(
-    r"^(\w+ )?(proposal|response|bid|tender response) (to|for)\b|^\w+ proposal$|^proposal\b", re.I
+    r"^(\w+ )?(proposal|bid) (to|for)\b|^(\w+ )?proposal(:|$)|: an? proposal\b"
+    r"|\b(rfp|rfq|itt|tender) response\b|^response to (the )?(rfp|rfq|itt|tender|request)",
+    re.I,
 )
 
 
 class Reading(NamedTuple):
-    entry: Entry  # with no id yet
+    entry: Entry
     chunks: list[Chunk]
     calls: list[Document]
 
+    def holding(self, id: str, origin: str, source: str) -> Holding:
+        parts = (self.entry.case, *self.chunks, *self.calls)
+        content = digest(*(part.model_dump_json(exclude={"row", "id"}) for part in parts if part))
+        return Holding(entry=self.entry, origin=origin, source=source, content=content).named(id)
 
-def read_bundle(bundle: Bundle, data: dict[str, bytes], faults: list[Change]) -> Reading | None:
-    """Adds to `faults` what went wrong. A case is still read if some of its files are sound."""
-    calls = _documents(bundle.calls, data, faults)
-    own = _documents(bundle.own, data, faults)
+
+def reread(shelf: Shelf, held: Holding) -> Reading:
+    return Reading(held.entry, shelf.volume(held.volume).chunks(), shelf.opportunity(held.volume))
+
+
+def read_answer(question: str, answer: str, author: str) -> Reading:
+    name = f"Answer by {author}"
+    place = Place(file=name)
+    blocks = [Block(kind="paragraph", text=line, place=place) for line in answer.splitlines()]
+    today = datetime.now(UTC).date().isoformat()
+    chunks = cut(Document(name=name, blocks=blocks), BuyersWords(None), today, question)
+    if not question or not chunks:
+        raise BadInput("An answer needs a question, and a statement that can be cited.")
+    entry = Entry(id="", kind="answer", title=question, files=[name], passages=len(chunks))
+    return Reading(entry, chunks, [])
+
+
+def read_bundle(
+    bundle: Bundle, data: dict[str, bytes], faults: list[Change], earlier: Reading | None
+) -> Reading | None:
+    """Adds to `faults` what went wrong. A case is still read if some of its files are sound.
+    Whatever `earlier` holds that these files do not replace is kept."""
+    calls, own = (_documents(files, data, faults) for files in (bundle.calls, bundle.own))
     if not own:
         return None
-    titled_as_bid = bool(_BID_TITLE.match(title_of(own[0]))) and role_of(bundle.name) != "reference"
-    is_case = bundle.is_case or titled_as_bid
-    theirs = [document for document in own if _is_call(document, is_case)]
-    calls, own = calls + theirs, [document for document in own if document not in theirs]
-    name = bundle.own[0].name
-    if not own:
-        faults.append(Change(action="skipped", name=name, reason="it reads as a buyer's call"))
-        return None
-    case, guessed = None, list[str]()
-    if is_case:
+    titled_as_bid = _BID_TITLE.search(title_of(own[0])) and role_of(bundle.name) != "reference"
+    is_case = bundle.is_case or bool(titled_as_bid)
+    calls += [document for document in own if _is_call(document, is_case)]
+    own = [document for document in own if document not in calls]
+    name, reason = bundle.own[0].name, "it reads as a buyer's call"
+    if own:
         try:
-            case, guessed = describe(bundle, _given(bundle.details, data), calls, own)
+            reading = _case(bundle, data, calls, own, earlier) if is_case else _reference(own[0])
         except BadInput as error:
             # Without its details the case could give a customer's name away, so it waits.
             name = bundle.details.name if bundle.details else name
             faults.append(Change(action="failed", name=name, reason=str(error)))
             return None
-    buyers = BuyersWords(calls if case else None)
-    chunks = [
-        chunk
-        for document in own
-        for chunk in cut(document, buyers, case.date if case else date_of(document))
-    ]
-    if not chunks:
+        if reading.entry.passages:
+            return reading
         reason = "it holds no statement or answer of the firm's own"
-        faults.append(Change(action="skipped", name=name, reason=reason))
-        return None
+    faults.append(Change(action="skipped", name=name, reason=reason))
+    return None
+
+
+def _reference(document: Document) -> Reading:
+    chunks = cut(document, BuyersWords(None), date_of(document))
     entry = Entry(
         id="",
-        kind="case" if case else "reference",
-        title=case.title if case else title_of(own[0]),
-        files=[source.name for source in bundle.sources],
+        kind="reference",
+        title=title_of(document),
+        files=[document.name],
+        passages=len(chunks),
+        notes=document.notes,
+    )
+    return Reading(entry, chunks, [])
+
+
+def _case(
+    bundle: Bundle,
+    data: dict[str, bytes],
+    calls: list[Document],
+    own: list[Document],
+    earlier: Reading | None,
+) -> Reading:
+    files = [source.name for source in bundle.sources]
+    kept: list[Chunk] = []
+    if earlier:
+        replaced = set(map(work_of, files))
+        standing = [name for name in earlier.entry.files if work_of(name) not in replaced]
+        calls = [*(call for call in earlier.calls if call.name in standing), *calls]
+        kept = [chunk for chunk in earlier.chunks if chunk.passage.document in standing]
+        files = [*standing, *files]
+    case, guessed = describe(bundle, _given(bundle.details, data, earlier), calls, own)
+    buyers = BuyersWords(calls)
+    chunks = [*kept, *(chunk for document in own for chunk in cut(document, buyers, case.date))]
+    entry = Entry(
+        id="",
+        kind="case",
+        title=case.title,
+        files=files,
         case=case,
         guessed=guessed,
         passages=len(chunks),
         notes=[f"{d.name}: {note}" for d in (*calls, *own) for note in d.notes],
     )
-    if case:
-        blocks = (block for document in calls or own for block in document.blocks)
-        chunks.append(gist("\n".join(block.text for block in blocks)))
-    return Reading(entry, chunks, calls)
+    opportunity = "\n".join(block.text for document in calls or own for block in document.blocks)
+    return Reading(entry, [*chunks, gist(opportunity)], calls)
 
 
 def _is_call(document: Document, in_a_case: bool) -> bool:
-    stem = document.name.rpartition("/")[2].rpartition(".")[0]
-    if role_of(stem) != "other":
+    if role_of(PurePosixPath(document.name).stem) != "other":
         return False
     title = role_of(title_of(document))
     # Outside a case, demands alone may be the firm's own rules for its suppliers.
     return (title == "call" or (in_a_case and title == "other")) and reads_as_a_call(document)
 
 
-def _given(details: Source | None, data: dict[str, bytes]) -> dict[str, object]:
+def _given(
+    details: Source | None, data: dict[str, bytes], earlier: Reading | None
+) -> dict[str, Any]:
     from bidloom.text.decode import decode_text
 
-    return given_details(decode_text(data[details.origin])) if details else {}
+    if details:
+        return given_details(decode_text(data[details.origin]))
+    if earlier and (case := earlier.entry.case):
+        return case.model_dump(exclude={"id", *earlier.entry.guessed}, exclude_defaults=True)
+    return {}
 
 
 def _documents(

@@ -8,7 +8,7 @@ import numpy as np
 from bidloom.library.concepts import concepts
 from bidloom.library.embedding import Embedder, Vectors, compact
 from bidloom.library.index import Hit, Index, Part, Query, Scope
-from bidloom.library.matching import LEAST_LIKENESS, gist, likeness
+from bidloom.library.matching import gist, least_likeness, likeness
 from bidloom.library.model import Finding, Match, Question
 from bidloom.library.needs import Ask, parse
 from bidloom.library.ranking import Candidate, rank
@@ -41,7 +41,7 @@ class Retrieval:
             volume = self._shelf.volume(hit.volume)
             past = volume.chunk(hit.position)
             score = likeness(self.catalogue, (chunk, past), (whole, volume.whole(past)))
-            if score >= LEAST_LIKENESS and (
+            if score >= least_likeness(chunk) and (
                 case := self.catalogue.by_volume[hit.volume].entry.case
             ):
                 matches.append(Match(case=case, score=score))
@@ -62,7 +62,7 @@ class Retrieval:
         queries = self._queries(distinct)
         everywhere = Scope(without=self._volumes(exclude))
         first = self._volumes(linked) - everywhere.without
-        found = self._judged(queries, Scope(only=first) if first else everywhere)
+        found = self._judged(queries, Scope(only=first) if first else everywhere, linked)
         cases = {held.volume for held in self.catalogue.holdings.values() if held.entry.case}
         if first and cases - first - everywhere.without:
             still_open = {
@@ -70,7 +70,7 @@ class Retrieval:
                 for ask, query in queries.items()
                 if found[ask].status != "answered" and not ask.is_foreign
             }
-            for ask, wider in self._judged(still_open, everywhere).items():
+            for ask, wider in self._judged(still_open, everywhere, linked).items():
                 narrow = found[ask].status
                 if narrow == "gap" or _WORTH[wider.status] > _WORTH[narrow]:
                     found[ask] = wider
@@ -88,13 +88,15 @@ class Retrieval:
             for ask in asks
         }
 
-    def _judged(self, queries: dict[Ask, Query], scope: Scope) -> dict[Ask, Finding]:
+    def _judged(
+        self, queries: dict[Ask, Query], scope: Scope, linked: Collection[str]
+    ) -> dict[Ask, Finding]:
         findings = {}
         hits = self._search("proposals", list(queries.values()), scope)
         for (ask, query), near in zip(queries.items(), hits, strict=True):
             candidates = [self._candidate(hit) for hit in near]
             ranked = rank(ask, query.vector, candidates, self.catalogue.space.noise_floor)
-            findings[ask] = judge(ask, ranked)
+            findings[ask] = judge(ask, ranked, linked)
         return findings
 
     def _search(self, part: Part, queries: list[Query], scope: Scope) -> list[list[Hit]]:

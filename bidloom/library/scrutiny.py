@@ -33,8 +33,17 @@ _QUANTITIES: dict[Quantity, re.Pattern[str]] = {
         re.I,
     ),
 }
-_NO = re.compile(r"(no|none|n/a|not (yet|applicable|currently|at present))\s*([.,;:|–—-]|$)", re.I)
-_YES = re.compile(r"(yes|y|compl(y|ies|iant)|fully|confirmed|supported)\b", re.I)
+_REPLY = r"(?:(?:A|Answer|Response)[:.] )?"
+_NO = re.compile(
+    rf"{_REPLY}(?:[✗✘❌]|(?:no(?! (?:later|more|less|fewer))|n|none|not|false|non-?compliant"
+    r"|does not (?:comply|meet))\b)",
+    re.I,
+)
+_YES = re.compile(rf"{_REPLY}(?:[✓✔]|(?:yes|y|true|compl(?:y|ies|iant)|fully|confirmed)\b)", re.I)
+_IN_PART = re.compile(
+    rf"{_REPLY}(?:partial|in part|partly|planned|future|roadmap|in progress|tb[acd]\b|unknown)",
+    re.I,
+)
 _OFFERING = (
     r"(offer|provid|support|hold|held|have|us(e|ing)|allow|accept|sell|s(eek|ought)|under(go|take)"
     r"|perform|run|operat|pursu|obtain|achiev|carr|conduct|maintain|deliver|includ|publish|do\b"
@@ -75,9 +84,12 @@ def says_as_asked(ask: Ask, found: Ranked) -> bool:
     """Whether the firm's own words hold the question's, with its compounds in one piece. "Data",
     "privacy" and "policy" scattered over a passage are not a data privacy policy."""
     passage = found.passage
-    own = passage.text if passage.question and _YES.match(passage.answer) else found.focus
     needs = [need for need in ask.needs if need.kind != "aside"]
-    if _share(needs, own) < 0.7 or sum(need.weight for need in needs) < 0.7:
+    # A few words can meet anywhere by chance, so they must share a sentence. Many cannot.
+    own, least = (passage.answer, 0.85) if len(needs) > 4 else (found.focus, 0.7)
+    if passage.question and _YES.match(passage.answer):
+        own = passage.text
+    if _share(needs, own) < least or sum(need.weight for need in needs) < 0.7:
         return False
     spoken = own.split()
     windows = [frozenset(concepts(" ".join(spoken[at : at + 5]))) for at in range(len(spoken))]
@@ -126,6 +138,8 @@ def reservation(ask: Ask, found: Ranked) -> str | None:
         before = focus[: party.start()] if party else focus
         if party and not _share(standards, before) and not _THIRD_PARTY.search(ask.wording):
             return f"may mean a supplier's {standards[0].words}, not the firm's"
+    if passage.question and _IN_PART.match(passage.answer):
+        return f"answers “{' '.join(passage.answer.split()[:4])}”, which is less than yes"
     if date := has_expired(found):
         return f"covers this, but gives an expiry date of {date}"
     if passage.question and _NO.match(passage.answer):

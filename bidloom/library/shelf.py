@@ -53,7 +53,12 @@ class Holding(Record):
     origin: str  # an absolute path, or an upload's name
     source: str  # a digest of its files' bytes
     content: str  # a digest of what was read from them
-    volume: str
+    volume: str = ""
+
+    def named(self, id: str) -> "Holding":
+        case = self.entry.case and self.entry.case.model_copy(update={"id": id})
+        entry = self.entry.model_copy(update={"id": id, "case": case})
+        return self.model_copy(update={"entry": entry})
 
 
 class Head(Record):
@@ -64,6 +69,7 @@ class Head(Record):
 class Catalogue(Record):
     space: Space = Space()
     holdings: dict[str, Holding] = {}
+    litter: list[Holding] = []  # replaced or removed, and not yet swept from the index
     passages_with: dict[str, int] = {}  # by concept
 
     @cached_property
@@ -162,8 +168,8 @@ class Shelf:
         stored = self._files.read(f"library/volumes/{volume}.opportunity")
         return _Opportunity.model_validate_json(stored.data).documents if stored else []
 
-    def commit(self, change: Callable[[Catalogue], Catalogue]) -> tuple[Catalogue, Catalogue]:
-        """Apply `change`, again if another writer came first. Returns before and after."""
+    def commit(self, change: Callable[[Catalogue], Catalogue]) -> Catalogue:
+        """Apply `change`, again if another writer came first."""
         while True:
             before, key, etag = self._current()
             try:
@@ -179,7 +185,7 @@ class Shelf:
             if spare := (key if won else head.catalogue):
                 self._files.delete(spare)
             if won:
-                return before, after
+                return after
 
     def _counted(self, before: Catalogue, after: Catalogue) -> Catalogue:
         counts = Counter(before.passages_with)

@@ -1,23 +1,30 @@
 """The files that were handed to the library, and which of them are worth reading."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from bidloom.documents import limits
+from bidloom.documents.model import Upload
 from bidloom.errors import BadInput
 from bidloom.library.model import Change
 
 CASE_FILE = "case.toml"
+UPLOADS = "upload:"  # where an upload is said to come from
 _LITTER = (".", "~$", "__macosx", "thumbs.db", "desktop.ini")
 _OLD_FORMATS = (".doc", ".rtf", ".odt", ".xls", ".ods")  # the reader says what to save them as
 
 
 class Source(NamedTuple):
     name: str  # with its folders
-    origin: str  # an absolute path, or an upload's name
+    origin: str  # an absolute path, or an upload's name below UPLOADS
     read: Callable[[], bytes]
+
+
+def received(uploads: Iterable[Upload]) -> list[Source]:
+    named = {upload.name.replace("\\", "/").strip("/"): upload.data for upload in uploads}
+    return [Source(name, f"{UPLOADS}/{name}", partial(bytes, data)) for name, data in named.items()]
 
 
 def walk(path: Path, faults: list[Change]) -> Iterator[Source]:
@@ -32,7 +39,11 @@ def walk(path: Path, faults: list[Change]) -> Iterator[Source]:
         reason = error.strerror or "it cannot be opened"
         faults.append(Change(action="failed", name=f"{name(Path(error.filename))}/", reason=reason))
 
-    found = [(path.parent, list[str](), [path.name])] if path.is_file() else path.walk(True, closed)
+    found: Iterable[tuple[Path, list[str], list[str]]] = path.walk(on_error=closed)
+    if path.is_file():
+        # A proposal must not come in without the details that keep its customer private.
+        beside = [CASE_FILE] if path.stem.lower() == "proposal" else []
+        found = [(path.parent, [], [path.name, *beside])]
     for folder, folders, names in found:
         folders[:] = [inner for inner in folders if not _is_litter(inner)]
         for file in (folder / inner for inner in names if (folder / inner).is_file()):

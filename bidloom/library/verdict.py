@@ -1,6 +1,6 @@
 """Decides whether the nearest passages answer a question, and says why."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bidloom.library.flags import flags
 from bidloom.library.model import Finding, Status
@@ -25,9 +25,9 @@ _UNRELATED, _SIMILAR, _SAME = 0.3, 0.4, 0.6
 _MOST_NAMED = 5
 
 
-def judge(ask: Ask, ranked: Sequence[Ranked]) -> Finding:
+def judge(ask: Ask, ranked: Sequence[Ranked], linked: Collection[str]) -> Finding:
     nearest = ranked[:NEAREST]
-    relevant = [found for found in ranked if _is_relevant(ask, found)]
+    relevant = [found for found in ranked if _is_relevant(ask, found, linked)]
     telling = [found for found in relevant[:NEAREST] if not lacks_quantity(ask, found)]
     refusals = [found for found in telling if declines(ask, found)]
     # A no to something merely similar is neither a no nor a yes to this.
@@ -38,11 +38,16 @@ def judge(ask: Ask, ranked: Sequence[Ranked]) -> Finding:
     supporting = [found for found in supporting if found.score >= _AS_GOOD * best.score]
     refusals = [found for found in supporting if found in refusals]
     declined = bool(refusals) and refusals[0] is best
-    warnings = flags(ask, supporting, refusals)
-    supporting = [found for found in supporting if (found in refusals) == declined]
+    against = [found for found in supporting if (found in refusals) != declined]
+    supporting = [found for found in supporting if found not in against]
+    warnings = flags(ask, supporting)
     unmet = [] if declined else _unmet(ask, supporting)
     missing = [*_phrases(ask, unmet), *([] if declined else unmet_figures(ask, supporting))]
     status, reason = _weigh(ask, best, declined, unmet, missing)
+    if rival := next((found for found in against if _is_exact(ask, found)), None):
+        no, yes = (best, rival) if declined else (rival, best)
+        status, reason = "partial", f"{no.source} says no to this, and {yes.source} does not."
+        warnings.insert(0, reason)
     others = [found for found in nearest if found not in supporting]
     return Finding(
         id="",
@@ -75,19 +80,23 @@ def _weigh(
     return "partial", f"{source} comes close, but may not be about the same thing."
 
 
-def _is_relevant(ask: Ask, found: Ranked) -> bool:
+def _is_relevant(ask: Ask, found: Ranked, linked: Collection[str]) -> bool:
     """A passage on SOC 2 says nothing about FedRAMP, however alike the two read."""
     if standards := [need for need in ask.needs if need.kind == "standard"]:
         if not any(need.met_by(found.candidate.everything) for need in standards):
             return False
     elif found.meaning < _UNRELATED:
         return False
+    if (case := found.passage.case) and case.id in linked:
+        return found.score >= _RELEVANT  # like work for another customer, in that customer's words
     return found.score >= _RELEVANT + _PER_OMISSION * min(found.omitted, 8)
 
 
 def _is_exact(ask: Ask, found: Ranked) -> bool:
     if found.cover < _THOROUGH or ask.wording.endswith(":"):
         return False
+    if all(need.kind == "standard" for need in ask.needs) and ask.needs:
+        return True
     if found.meaning >= _SAME or found.meaning < _SIMILAR:
         return found.meaning >= _SAME
     # Having the figure that was asked for is a sign of its own that the topic is the same.
