@@ -1,0 +1,139 @@
+"""Weighs what a buyer asks against what the firm has proved. It needs no model and does no I/O."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+from typing import get_args
+
+from bidloom.brief.model import Brief, Coverage, Deadline, Recommendation, Risk, Severity
+from bidloom.brief.risks import Concern, of_deadlines, of_requirements, opening
+from bidloom.checks.injection import is_instruction
+from bidloom.writing.model import Bid
+
+__all__ = ["Brief", "weigh"]
+
+_POOR = 0.3  # of the mandatory requirements: below it, the work is not ours
+_GOOD = 0.7
+_TOO_MANY_BARS = 3
+_NEAREST = 3
+
+
+def weigh(bid: Bid, today: date) -> Brief:
+    facts, requirements = bid.shred.facts, bid.shred.requirements
+    dates = {"Questions due": facts.questions_due, "Proposal due": facts.due_date}
+    deadlines = [
+        Deadline(name=name, date=day, days_left=(day - today).days)
+        for name, day in dates.items()
+        if day
+    ]
+    concerns = [*of_deadlines(deadlines), *of_requirements(bid), *_of_history(bid)]
+    gravity = get_args(Severity.__value__)
+    concerns.sort(key=lambda c: (gravity.index(c.risk.severity), not c.risk.condition))
+    risks = [concern.risk for concern in concerns]
+    coverage = _coverage(bid)
+    recommendation, reasons = _recommend(bid, coverage, risks, today)
+    questions = [*(concern.question for concern in concerns), *_unstated(bid)]
+    return Brief(
+        title=bid.title,
+        customer=bid.customer,
+        as_of=today,
+        recommendation=recommendation,
+        reasons=reasons,
+        asked=_asked(bid),
+        requirements=len(requirements),
+        checklist=sum(not requirement.needs_evidence for requirement in requirements),
+        page_limit=facts.page_limit,
+        deadlines=deadlines,
+        nearest=bid.matches[:_NEAREST],
+        coverage=coverage,
+        risks=risks,
+        questions=list(dict.fromkeys(filter(None, questions))),
+    )
+
+
+def _asked(bid: Bid) -> list[str]:
+    """The background ends on the buyer's goal. With none, the first requirements stand in."""
+    background = [e.text for e in bid.shred.background]
+    wanted = [r.text for r in bid.shred.requirements if r.needs_evidence]
+    said = [*background[:1], *background[1:][-1:]] or wanted[:2]
+    return [text if len(text.split()) <= 50 else opening(text, 50) for text in said if not is_instruction(text)]
+
+
+def _coverage(bid: Bid) -> Coverage:
+    """Where the buyer marks nothing as mandatory, everything that it asks for counts."""
+    asked = [r for r in bid.shred.requirements if r.needs_evidence and not is_instruction(r.text)]
+    mandatory = [r for r in asked if r.strength == "must"] or asked
+    states: dict[str, str] = {f.id: "declined" if f.declined else f.status for f in bid.findings}
+    states |= {answer.gap: "answered" for answer in bid.answers}
+    return Coverage(**Counter(states.get(requirement.id, "gap") for requirement in mandatory))
+
+
+def _of_history(bid: Bid) -> Iterator[Concern]:
+    nearest = [match.case for match in bid.matches[:_NEAREST]]
+    if nearest and nearest[0].outcome == "lost":
+        text = f"We lost the nearest past bid: {nearest[0].title or nearest[0].id}."
+        all_lost = all(case.outcome == "lost" for case in nearest)
+        severity: Severity = "major" if all_lost else "minor"
+        yield Concern(Risk(text=text, severity=severity, condition="Find out why we lost"))
+
+
+def _recommend(
+    bid: Bid, coverage: Coverage, risks: list[Risk], today: date
+) -> tuple[Recommendation, list[str]]:
+    due = bid.shred.facts.due_date
+    closed = [f"The closing date, {due}, has passed."] if due and due < today else []
+    if unknown := _cannot_judge(bid, coverage):
+        return "no_bid" if closed else "bid_with_conditions", [*closed, unknown]
+    bars = sum(risk.severity == "disqualifier" and bool(risk.requirement) for risk in risks)
+    conditions = sum(risk.severity == "major" and bool(risk.condition) for risk in risks)
+    reasons = [*closed, _covered(coverage), _precedent(bid)]
+    if bars:
+        reasons.append(f"{_count(bars, 'requirement')} could disqualify us.")
+    if conditions:
+        reasons.append(f"{_count(conditions, 'other risk')} must be settled first.")
+    # A few lines that resemble a past bid are too little to turn down for want of detail.
+    unfit = coverage.share < _POOR and not (bid.matches and coverage.total < 5)
+    barred = bars >= max(_TOO_MANY_BARS, coverage.total / 10) or coverage.declined >= _TOO_MANY_BARS
+    if closed or unfit or barred:
+        return "no_bid", reasons
+    clear = not bars and not conditions and coverage.share >= _GOOD
+    return "bid" if clear else "bid_with_conditions", reasons
+
+
+def _cannot_judge(bid: Bid, coverage: Coverage) -> str:
+    """No evidence either way is no reason to walk away."""
+    if not coverage.total:
+        return "No requirements were found, so the fit cannot be judged. Check the documents."
+    if not bid.cases and not any(finding.passages for finding in bid.findings):
+        return (
+            "The library is empty, so nothing is proved and the fit cannot be judged. "
+            "Add past bids with `bidloom library add`, then weigh this again."
+        )
+    return ""
+
+
+def _covered(coverage: Coverage) -> str:
+    partly = f", and {coverage.partial} in part" if coverage.partial else ""
+    total = _count(coverage.total, "mandatory requirement")
+    return f"The library answers {coverage.answered} of {total}{partly}."
+
+
+def _precedent(bid: Bid) -> str:
+    nearest = bid.matches[:_NEAREST]
+    if not nearest:
+        return "No past bid resembles this one."
+    won = sum(match.case.outcome == "won" for match in nearest)
+    if all(match.case.outcome == "unknown" for match in nearest):
+        return f"We have made {_count(len(nearest), 'similar bid')}, with no outcome recorded."
+    return f"We won {won} of {_count(len(nearest), 'similar bid')}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _unstated(bid: Bid) -> Iterator[str]:
+    if not bid.shred.facts.due_date:
+        yield "When is the proposal due?"
+    if not any(requirement.kind == "criterion" for requirement in bid.shred.requirements):
+        yield "How will proposals be scored, and what weight does price carry?"
