@@ -1,17 +1,20 @@
 """Gives each sentence of the evidence to the one place in the proposal that it serves best."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from bidloom.library.model import Finding, Passage
 from bidloom.text.figures import figures
 from bidloom.writing.model import Line
+from bidloom.writing.phrasing import WE_WILL
 from bidloom.writing.stock import NEGATIVE, Candidate, Stock, declines, fingerprint, subjects
 
 _USE_WEIGHT = {"precedent": 0.6}
 _NEARLY_AS_GOOD = 0.7
+_ACHIEVED = re.compile(r"\b[Ww]e\b|%|\bfrom .+ to \w")
 _NOT_PROSE = 0.7
-_LEAST_ECHO = 0.4
+_LEAST_ECHO = {"partial": 0.45, "answered": 0.25}
 _LONG = 8  # subjects in a requirement
 _SAME_WORDS = 0.75  # share of terms at which two sentences say the same thing
 
@@ -33,6 +36,19 @@ class Need:
 
 def _measures(text: str) -> set[str]:
     return {figure.dimension for figure in figures(text) if not figure.is_count}
+
+
+def _is_sized_offer(line: Line) -> bool:
+    return line.use == "precedent" and any(f.value > 1 for f in figures(line.quote))
+
+
+def _reads_well(line: Line) -> bool:
+    """Any other precedent can only be given as a quotation."""
+    return line.use != "precedent" or bool(WE_WILL.match(line.quote))
+
+
+def _is_headline(line: Line) -> bool:
+    return line.use == "result" and bool(figures(line.quote) and _ACHIEVED.search(line.quote))
 
 
 class Allocator:
@@ -65,6 +81,8 @@ class Allocator:
     def fill(self, passages: Iterable[Passage], paragraphs: int, words: int) -> list[Line]:
         """The first few paragraphs that no requirement has drawn on, general ones first."""
         options = [free for passage in passages for free in self._free_paragraphs(passage)]
+        options = [option for option in options if not _is_sized_offer(option[0].line)]
+        options = [o for o in options if _reads_well(o[0].line)] or options[:1]
         options.sort(key=lambda option: option[0].line.use == "precedent")
         need = Need("", "", Finding(id="", status="gap", reason=""), words)
         for opening, *rest in options:
@@ -80,7 +98,7 @@ class Allocator:
         lines: list[Line] = []
         for passage in passages:
             free = (c for c in self._stock.of(passage) if c.key not in self._taken and not c.after)
-            results = (c.line for c in free if c.line.use == "result" and figures(c.line.quote))
+            results = (c.line for c in free if _is_headline(c.line))
             if len(lines) < count and (line := next(results, None)):
                 lines.append(line)
                 self.reserve([line])
@@ -102,20 +120,24 @@ class Allocator:
                     score += 0.3
                 score *= 1 if candidate.is_prose else _NOT_PROSE
                 scored.append((score * _USE_WEIGHT.get(candidate.line.use, 1), candidate))
-        if finding.status == "partial" and not finding.declined:
+        if not finding.declined:
             # An open item is better than an answer to some other question.
-            scored = [pair for pair in scored if self._is_apt(need, pair[1])]
+            least = _LEAST_ECHO[finding.status]
+            scored = [pair for pair in scored if self._echo(need, pair[1]) >= least]
         return sorted(scored, key=lambda pair: -pair[0])
 
-    def _is_apt(self, need: Need, candidate: Candidate) -> bool:
-        """Whether a sentence and its heading speak of enough of the requirement."""
+    def _echo(self, need: Need, candidate: Candidate) -> float:
+        """The share of a requirement that a sentence and its heading speak of."""
         asked = subjects(need.own)
         heading = self._stock.passages[candidate.line.source].heading.rpartition(" > ")[2]
         shared = asked & (candidate.terms | subjects(heading))
-        weights = sorted(map(self._stock.weight, asked))
+        measured = _measures(need.own) & _measures(candidate.line.quote)
+        enough = 2 if need.finding.status == "partial" else 1
+        if asked.isdisjoint(candidate.terms) or len(shared) + len(measured) < enough:
+            return 0
         # One sentence cannot be expected to echo the whole of a long requirement.
-        whole = sum(weights) * min(1, _LONG / len(weights)) if weights else 1
-        return len(shared) > 1 and self._share(shared, whole) >= _LEAST_ECHO
+        whole = sum(map(self._stock.weight, sorted(asked))) * min(1, _LONG / len(asked))
+        return self._share(shared, whole) + len(measured) / 4
 
     def _share(self, shared: frozenset[str], whole: float) -> float:
         return sum(map(self._stock.weight, sorted(shared))) / whole
@@ -136,8 +158,7 @@ class Allocator:
         siblings = self._stock.of(self._stock.passages[best.line.source])
         at = siblings.index(best)
         for candidate in [*siblings[at + 1 :], *reversed(siblings[:at])]:
-            alike = candidate.line.use != "precedent" or best.line.use == "precedent"
-            if candidate.paragraph == best.paragraph and alike:
+            if candidate.paragraph == best.paragraph and _reads_well(candidate.line):
                 self._offer(need, candidate)
 
     def _offer(self, need: Need, candidate: Candidate) -> bool:

@@ -38,6 +38,7 @@ class _Response:
 
 
 class _Place(NamedTuple):
+    id: str
     section: str
     number: str = ""
 
@@ -85,7 +86,7 @@ class _Editor:
     """The last guard: nothing private, nothing without its quote, and nothing twice."""
 
     def __init__(self, bid: Bid, plan: Plan, sections: Sequence[Section]) -> None:
-        self.disclosure = Disclosure(bid.cases, bid.customer)
+        self.disclosure = Disclosure(bid.cases, bid.customer, bid.firm)
         self.passages = {p.id: p for brief in plan.sections for p in brief.passages}
         self.passages |= {p.id: p for section in sections for p in section.passages}
         self.removed: list[Removal] = []
@@ -103,16 +104,20 @@ class _Editor:
 
     def edit(self, section: Section) -> Section:
         title = self._discreet(label(section.title)) or label("Further information")
-        parts, place = [], _Place(title.text)
+        parts, place = [], _Place(section.id, title.text)
         for part in section.parts:
             guarded = part.map(lambda sentence: self._guarded(sentence, section.id))
             self._record(guarded)
             if part.kind == "heading" and guarded.sentences:
-                place = _Place(title.text, self._numbers.of(guarded.sentences[0].requirements))
+                place = _Place(
+                    section.id, title.text, self._numbers.of(guarded.sentences[0].requirements)
+                )
             if part.kind in ("paragraph", "bullet"):
                 guarded = self._without_repeats(guarded, place)
-            if guarded.every:
+            if guarded.every and not self._is_idle(guarded):
                 parts.append(self._numbers.added_to(guarded))
+        if section.written_by != "person":
+            parts = _without_empty_headings(parts)
         notice = section.notice and self.disclosure.clean(section.notice)
         return Section(
             id=section.id,
@@ -121,6 +126,11 @@ class _Editor:
             written_by=section.written_by,
             notice=notice,
         )
+
+    def _is_idle(self, part: Part) -> bool:
+        """A bare pointer is worth its space only under a number that the buyer will look for."""
+        bare = [s.text[: len(SEE)] for s in part.sentences] == [SEE]
+        return bare and not self._numbers.of(part.sentences[0].requirements)
 
     def _guarded(self, sentence: Sentence, section: str) -> Sentence:
         quoted = all(
@@ -137,18 +147,21 @@ class _Editor:
 
     def _discreet(self, sentence: Sentence) -> Sentence | None:
         cited = [self.passages[citation.source] for citation in sentence.citations]
-        if all(passage.tier == "opportunity" for passage in cited):
+        if sentence.kind in ("label", "gap", "context") and not any(p.case for p in cited):
             # Hiding a name that the buyer used would itself tell them whose customer it is.
             leaks = self.disclosure.leaks(sentence.text)
-            echo = sentence.kind in ("label", "gap", "context")
-            if not leaks or (echo and all(x.casefold() in self._buyers_words for x in leaks)):
+            if all(leak.casefold() in self._buyers_words for leak in leaks):
                 return sentence
         text = sentence.text
         cases = list(dict.fromkeys(passage.case for passage in cited)) or [None]
         for case in cases:
             text = self.disclosure.clean(text, case)
-        if any(self.disclosure.leaks(text, case) for case in cases):
-            return None
+        # People and the firm's systems may give a price or a contact. They may not name a client.
+        given = " ".join(passage.text for passage in cited if passage.tier != "library")
+        for case in cases:
+            leaks = (leak for leak in self.disclosure.leaks(text, case) if leak not in given)
+            if any(leaks) or self.disclosure.names_in(text, case):
+                return None
         return sentence.model_copy(update={"text": text})
 
     def _by_expert(self, sentence: Sentence) -> bool:
@@ -176,7 +189,11 @@ class _Editor:
         kept.reverse()
         for key in filter(None, map(_substance, kept)):
             self._first.setdefault(key, place)
-        if first := next(iter(pointers.values()), None):
+        first = next(iter(pointers.values()), None)
+        stands_alone = any(sentence.kind != "gap" for sentence in kept)
+        if first and (first.number or not stands_alone):
+            for requirement in pointers if not kept else ():
+                self.responses[requirement].section = first.id
             pointer = label(f"{SEE}{first.seen_from(place)}.", list(pointers))
             kept.insert(sum(sentence.kind != "gap" for sentence in kept), pointer)
         return Part(kind=part.kind, sentences=kept)
@@ -216,6 +233,13 @@ class _Editor:
             section=response.section,
             sources=list(dict.fromkeys(c.source for s in said for c in s.citations)),
         )
+
+
+def _without_empty_headings(parts: list[Part]) -> list[Part]:
+    followed = zip(parts, [*parts[1:], None], strict=False)
+    return [
+        p for p, after in followed if p.kind != "heading" or (after and after.kind != "heading")
+    ]
 
 
 def _substance(sentence: Sentence) -> str:

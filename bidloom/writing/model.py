@@ -9,10 +9,10 @@ from bidloom.shredding.model import Shred, Strength
 from bidloom.usage import Meter
 
 type Author = Literal["reuse", "model", "person"]
-# How a library sentence may be used: as a fact about the firm, a result it delivered, our plan
-# for this buyer, a precedent (an offer that was particular to another project), context about
-# the buyer or the world, the buyer's goal, or a row of the timeline.
-type Use = Literal["fact", "result", "plan", "precedent", "context", "goal", "phase"]
+# How a line may be used: as a fact about the firm; a result it delivered; our plan for this
+# buyer; a design that a bid described, which can be proposed again; a precedent (an offer that
+# was particular to another project); context; the buyer's goal; or a row of the timeline.
+type Use = Literal["fact", "result", "plan", "design", "precedent", "context", "goal", "phase"]
 
 SUMMARY = "summary"
 

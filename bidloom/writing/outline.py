@@ -9,7 +9,7 @@ from bidloom.checks.injection import is_instruction
 from bidloom.errors import BadInput
 from bidloom.library.model import Finding, Passage
 from bidloom.record import digest
-from bidloom.shredding.model import Excerpt, Requirement
+from bidloom.shredding.model import Excerpt, Requirement, Shred
 from bidloom.text.figures import figures
 from bidloom.text.sentences import split_sentences
 from bidloom.writing.allocation import Allocator, Need
@@ -26,6 +26,9 @@ _WORDS_PER_PAGE = 350  # leaves room for headings and tables
 _ANSWER_WORDS = 85
 _OPENING_WORDS = 150
 _BACKGROUND_SENTENCES = 6
+# What a past bid says on these was true of that bid alone.
+_OF_ONE_BID = ("situation", "timeline", "team", "support", "criteria", "price")
+_STORY = re.compile(r"\b(?:I|[Mm]y) ")  # a user story is no background
 _PROFILE = re.compile(
     r"(?:We|[A-Z][^.]{1,50}?) (?:is|are) an? [^.]*"
     r"\b(?:compan|firm|consultan|provider|agency|business|partner|studio)"
@@ -82,7 +85,7 @@ class _Planner:
         self._allocator = Allocator(self._stock)
         self._findings = {finding.id: finding for finding in bid.findings}
         self._answers = {answer.gap: answer.passage for answer in bid.answers}
-        self._background = _background(bid.shred.background)
+        self._background = _background(bid.shred)
         given = (*self._background, *bid.enterprise, *self._answers.values())
         self._passages = self._stock.passages | {passage.id: passage for passage in given}
         self._slots = place(bid, previous)
@@ -187,7 +190,10 @@ class _Planner:
         if said:
             return []
         passages = [
-            p for topic in slot.topics if topic != "situation" for p in self._related[topic]
+            passage
+            for topic in slot.topics
+            for passage in self._related[topic]
+            if topic not in (_OF_ONE_BID if passage.case else ("situation",))
         ]
         room = self._room(slot, 2, _OPENING_WORDS)
         return self._allocator.fill(passages, 1 if slot.requirements else 3, room)
@@ -262,10 +268,13 @@ def _only_offered_before(asked: str, lines: list[Line]) -> list[str]:
     ]
 
 
-def _background(excerpts: list[Excerpt]) -> list[Passage]:
+def _background(shred: Shred) -> list[Passage]:
     """One passage for each file, with no page, so that repaging the tender redrafts nothing."""
+    told: list[Excerpt | Requirement] = [e for e in shred.background if not _STORY.search(e.text)]
+    if not any(GOAL.match(excerpt.text) for excerpt in told):
+        told += [r for r in shred.requirements[:10] if r.kind == "work" and GOAL.match(r.text)][:1]
     files: dict[str, list[str]] = defaultdict(list)
-    for excerpt in excerpts:
+    for excerpt in told:
         files[excerpt.place.file].append(excerpt.text)
     texts = {name: "\n".join(sentences) for name, sentences in files.items()}
     return [

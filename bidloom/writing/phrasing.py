@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, groupby
+from itertools import dropwhile
 
 from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.tense import stance
@@ -12,6 +12,7 @@ from bidloom.text.words import STOP_WORDS
 from bidloom.writing.model import Ask, Citation, Line, Sentence
 
 GAP_OPENING = "[Input needed: "
+CONFIRM = "confirm that this answers it in full"
 SEE = "See also "
 WE_WILL = re.compile(
     r"We(?: will| would| shall|['’]ll| propose to| plan to) (?:also |then )?(?!not)"
@@ -21,13 +22,13 @@ _BIDDER = (
     r"bidder|offeror|proposer|respondent|tenderer|consultant|provider|firm|you)s?"
 )
 _PRODUCT = r"the (?:proposed )?(?:solution|system|platform|software|service|application)"
-_DUTY = re.compile(
+DUTY = re.compile(
     rf"(?:{_BIDDER}|{_PRODUCT}) (?:shall|must|should|will|(?:is|are) (?:required|expected) to) "
     r"(?:also )?(?!not\b|also\b|be\b|have\b)",
     re.I,
 )
 GOAL = re.compile(
-    r"[A-Z][^,;]{1,60}? (?:is )?(?P<verb>want|would like|aim|seek|need)(?:s|ing)? (?:to )?"
+    r"(?!I )[A-Z][^,;:]{1,60}? (?:is )?(?P<verb>want|would like|aim|seek|need)(?:s|ing)? (?:to )?"
 )
 _DESCRIBE = re.compile(
     r"(?:please )?(?:briefly )?(?:describe|explain|outline|set out|tell us|detail|state|list)"
@@ -42,6 +43,7 @@ _BREAKS = (
     re.compile(r" (?:within|by|before|after|using|through|throughout|during|with (?=[A-Z]))\b"),
 )
 _SPEAKS = re.compile(r"\b(?:[Ww]e|[Oo]ur|us|[Yy]our?)\b")  # the buyer's "we" is not ours
+_DEMAND = re.compile(r"\?|^[A-Z][^,;]{2,60} (?:must|shall|should) ")
 _CAPTION_WORDS = 16
 _TERSE_WORDS = 8
 _PLACED = re.compile(r"^(?:For|At|In|On) |\bfor an? |^We (?:learn|found that)")
@@ -61,23 +63,39 @@ def shorten(text: str, limit: int) -> str | None:
     return None
 
 
-def caption(ask: Ask, limit: int = _CAPTION_WORDS) -> str:
+def caption(ask: Ask) -> str:
     """A requirement as a heading: "The Supplier shall train staff" gives "Train staff"."""
     text = ask.text
-    if duty := _DUTY.match(text) or GOAL.match(text):
+    if duty := DUTY.match(text) or GOAL.match(text):
         text = text[duty.end() :]
     if asked := _DESCRIBE.match(text):
         text = text[asked.end() :]
         if not re.search(r"\b(?:we|our|us)\b", text, re.I):
             text = re.sub(r"\byour\b", "our", _YOU.sub(r"\1we", text))
-    if "?" in text:
-        question = text[: text.index("?") + 1]
-        text, limit = question, 2 * limit
+    return _opening(text)
+
+
+def captions(ask: Ask) -> list[str]:
+    """Headings for a requirement, the best first, in case the gate reads one as a claim."""
+    plain = "Meeting your goal" if GOAL.match(ask.text) else _opening(ask.text)
+    return list(filter(None, [caption(ask), plain, ask.heading]))
+
+
+def merits_heading(ask: Ask) -> bool:
+    """A question or a demand does. A list item or a stray statement goes under the buyer's."""
+    text = ask.text
+    asks = DUTY.match(text) or _DESCRIBE.match(text) or _DEMAND.search(text)
+    return bool(GOAL.match(text) or (asks and "…" not in caption(ask)))
+
+
+def _opening(text: str) -> str:
+    question, mark, _ = text.partition("?")
+    text, limit = question + mark, _CAPTION_WORDS * (2 if mark else 1)
     short = shorten(text, limit) or shorten(text, limit + 8)
     if not short:
         opening = list(dropwhile(lambda word: word.lower() in STOP_WORDS, text.split()[limit::-1]))
         short = " ".join(reversed(opening)).rstrip(",;:") + "…"
-    return short[:1].upper() + short[1:]
+    return short[:1].upper() + short[1:] if short.partition(" ")[0].isalpha() else short
 
 
 def still_needed(ask: Ask) -> str:
@@ -89,7 +107,7 @@ def still_needed(ask: Ask) -> str:
     things = [item for item in items if item not in targets and not (targets and item.islower())]
     wanted = [f"whether we commit to {_quoted(targets)}"] if targets else []
     wanted += [f"confirm that this covers {_quoted(things[:3])}"] if things else []
-    return "; ".join(wanted) or "confirm that this answers it in full"
+    return "; ".join(wanted) or CONFIRM
 
 
 def _quoted(items: Sequence[str]) -> str:
@@ -98,15 +116,17 @@ def _quoted(items: Sequence[str]) -> str:
 
 def open_items(asks: Sequence[Ask]) -> Iterator[tuple[str, list[Ask]]]:
     """Unanswered requirements in few words: the compliance table has them all in full."""
-    for heading, run in groupby(asks, lambda ask: ask.heading):
-        group = list(run)
+    groups: dict[str, list[Ask]] = {}
+    for ask in asks:
+        groups.setdefault(ask.heading, []).append(ask)
+    for heading, group in groups.items():
         terse = [ask for ask in group if len(caption(ask).split()) <= _TERSE_WORDS]
         if len(group) < 3:
             yield from ((caption(ask), [ask]) for ask in group)
         elif len(terse) > len(group) / 2:
             names = "; ".join(dict.fromkeys(map(caption, terse)))
             more = "; and others in the compliance table" if terse != group else ""
-            yield f"{heading}: {names}{more}".removeprefix(": "), group
+            yield f"{names}{more}", group
         else:
             yield f"{heading or 'Other requirements'}, as listed in the compliance table", group
 
@@ -136,7 +156,9 @@ def framings(
 ) -> Iterator[Sentence]:
     """Ways to say a line, the most natural first. `opens` is false when the sentence before it
     came from the same passage and has already said whose story this is."""
-    text = disclosure.clean(_as_sentence(line.quote), passage.case)
+    text = _as_sentence(line.quote)
+    if passage.tier != "opportunity":
+        text = disclosure.clean(text, passage.case)
     cited = [Citation(source=line.source, quote=line.quote)]
     if line.use == "goal" and (goal := GOAL.match(text)) and not _SPEAKS.search(text, goal.end()):
         wish = re.sub(r"\bits\b", "your", text[goal.end("verb") :].partition(" ")[2])
@@ -146,7 +168,9 @@ def framings(
             yield Sentence(text=text, kind="context", citations=cited)
         lead = "You tell us:" if opens else "You add:"
         yield Sentence(text=f"{lead} “{text}”", kind="context", citations=cited)
-    elif line.use == "precedent":
+    elif line.use in ("design", "precedent"):
+        if line.use == "design":
+            yield Sentence(text=_proposed(text, line, opens), kind="plan", citations=cited)
         for framed in _precedents(text, passage, disclosure, opens):
             yield Sentence(text=framed, kind="claim", citations=cited)
     else:
@@ -163,6 +187,14 @@ def framings(
             yield Sentence(text=text, kind="plan", citations=cited)
         if line.use != "plan":
             yield Sentence(text=text, kind="claim", citations=cited)
+
+
+def _proposed(text: str, line: Line, opens: bool) -> str:
+    we = "We propose" if opens else "We also propose"
+    lead, _, items = text.partition(": ")
+    if "\n" in line.quote and len(lead.split()) < 5:
+        return f"{we} to deliver the following ({lead}): {items}"
+    return f"{we} that {lower_first(text)}"
 
 
 def _placed(text: str, passage: Passage, disclosure: Disclosure) -> bool:
@@ -182,7 +214,9 @@ def _precedents(text: str, passage: Passage, disclosure: Disclosure, opens: bool
     whom = "" if whom.lower() in text.lower() else whom
     if offer := WE_WILL.match(text):
         lead = f"For {whom}, we" if whom else "In an earlier bid, we"
-        yield f"{lead if opens else 'We also'} proposed to {text[offer.end() :]}"
+        theirs = re.sub(r"\byour\b", "their", text[offer.end() :])
+        if not re.search(r"\byou\b", theirs):
+            yield f"{lead if opens else 'We also'} proposed to {theirs}"
     lead = f"Our proposal to {whom} said:" if whom else "An earlier proposal of ours said:"
     yield f"{lead if opens else 'It added:'} “{text}”"
 

@@ -10,6 +10,7 @@ from bidloom.record import digest
 from bidloom.shredding.model import Requirement
 from bidloom.text.words import terms
 from bidloom.writing.model import SUMMARY, Bid, Plan, SectionBrief
+from bidloom.writing.phrasing import DUTY
 from bidloom.writing.topics import TOPICS, topic_of, topic_of_passage, topics_in
 
 MAX_ASKS = 25
@@ -51,7 +52,8 @@ def place(bid: Bid, previous: Plan | None) -> list[Slot]:
         earlier[brief.id.partition(_PART)[0]].append(brief)
     same_outline = all(slot.id in earlier or slot.optional for slot in slots)
     kept = {ask.id: s for s in slots if same_outline for b in earlier[s.id] for ask in b.asks}
-    by_evidence = {f.id: topic_of_passage(f.passages[0]) for f in bid.findings if f.supporting}
+    nearest = ((f.id, f.passages[0]) for f in bid.findings if f.supporting)
+    by_evidence = {id: topic_of_passage(passage) for id, passage in nearest if not passage.case}
     for heading, run in groupby(asked, heading_of):
         group = list(run)
         homes = [kept.get(r.id) or _home(r, heading, slots, by_evidence.get(r.id)) for r in group]
@@ -105,7 +107,9 @@ def _home(requirement: Requirement, heading: str, slots: list[Slot], hint: str |
     by_title = {slot.title.casefold(): slot for slot in body}
     if named := next((by_title[t.casefold()] for t in trail if t.casefold() in by_title), None):
         return named
-    topic = topic_of(f"{requirement.lead_in} {requirement.text}", heading) or hint or "services"
+    wording = f"{requirement.lead_in} {requirement.text}"
+    usual = "services" if DUTY.match(wording.strip()) else "architecture"
+    topic = topic_of(wording, heading) or hint or usual
     topic = "criteria" if requirement.kind == "criterion" else topic
     words = set(terms(f"{heading} {requirement.text}"))
 
@@ -168,6 +172,7 @@ def _chunks(requirements: list[Requirement], size: int) -> list[list[Requirement
 
 def _continued(title: str, chunk: list[Requirement], taken: set[str]) -> str:
     heading = Counter(map(heading_of, chunk)).most_common(1)[0][0]
-    name = f"{title}: {heading}" if heading and heading.casefold() != title.casefold() else title
+    telling = 0 < len(heading.split()) <= 6 and heading.casefold() != title.casefold()
+    name = f"{title}: {heading}" if telling and ":" not in heading else title
     names = (name if n == 1 else f"{name} (part {n})" for n in count(1))
     return next(candidate for candidate in names if candidate not in taken)

@@ -21,7 +21,17 @@ from bidloom.writing.model import (
     Sentence,
 )
 from bidloom.writing.outline import lines_of, plan_outline
-from bidloom.writing.phrasing import caption, framings, gap, label, open_items, still_needed
+from bidloom.writing.phrasing import (
+    CONFIRM,
+    caption,
+    captions,
+    framings,
+    gap,
+    label,
+    merits_heading,
+    open_items,
+    still_needed,
+)
 from bidloom.writing.requests import honour
 from bidloom.writing.style import StyleGuide, restyle
 from bidloom.writing.summary import headline, outline_of_offer
@@ -100,7 +110,7 @@ class _Drafter:
         self._brief = brief
         self._passages = {passage.id: passage for passage in brief.passages}
         self._gate = _gate(brief, cases)
-        self._disclosure = Disclosure(cases, brief.customer)
+        self._disclosure = Disclosure(cases, brief.customer, brief.firm)
         self.removed: list[Removal] = []
 
     def parts(self) -> list[Part]:
@@ -116,15 +126,22 @@ class _Drafter:
         return parts
 
     def answer(self, ask: Ask) -> list[Sentence]:
-        said = self._sentences(ask.lines, [ask.id]) if ask.status != "gap" else []
+        said = self._said(ask)
         if not said:
-            return [self._gap(f"our response to “{caption(ask, 22)}”", [ask.id])]
-        if ask.status == "answered":
-            return said
-        return [*said, self._gap(still_needed(ask), [ask.id])]
+            return [self._gap(f"our response to “{caption(ask)}”", [ask])]
+        return [*said, *self._rest_of(ask)]
 
-    def _gap(self, what: str, requirements: Sequence[str]) -> Sentence:
-        return self._first([gap(what, requirements)]) or gap("our response", requirements)
+    def _rest_of(self, ask: Ask) -> list[Sentence]:
+        if ask.status == "answered":
+            return []
+        return [self._first([gap(still_needed(ask), [ask.id])]) or gap(CONFIRM, [ask.id])]
+
+    def _said(self, ask: Ask) -> list[Sentence]:
+        return self._sentences(ask.lines, [ask.id]) if ask.status != "gap" else []
+
+    def _gap(self, what: str, asks: Sequence[Ask]) -> Sentence:
+        ids = [ask.id for ask in asks]
+        return self._first([gap(what, ids)]) or gap("see the compliance table", ids)
 
     def _section_gap(self) -> Sentence:
         topic = TOPICS.get(self._brief.topic)
@@ -188,22 +205,42 @@ class _Drafter:
         return [self._first([label(name)]) or label("Next phase"), *said] if said else None
 
     def _answers(self) -> Iterator[Part]:
-        answers = [(ask, self.answer(ask)) for ask in self._brief.asks]
-        unanswered = [ask for ask, said in answers if said[0].kind == "gap"]
-        apart = len(unanswered) > _FEW_GAPS or any("…" in caption(ask) for ask in unanswered)
-        for ask, said in answers:
-            if said[0].kind == "gap" and apart:
-                continue
-            title = self._first([label(caption(ask), [ask.id])])
-            yield Part(kind="heading", sentences=[title or label("Requirement", [ask.id])])
-            if said[0].kind == "gap" and title:
-                said = [gap("our response", [ask.id])]
-            yield Part(kind="paragraph", sentences=said)
-        if apart:
-            if len(unanswered) < len(answers):
-                yield Part(kind="heading", sentences=[label("Still to answer")])
-            for what, asks in open_items(unanswered):
-                yield Part(kind="bullet", sentences=[self._gap(what, [ask.id for ask in asks])])
+        asks = self._brief.asks
+        said = {ask.id: self._said(ask) for ask in asks}
+        unanswered = [ask for ask in asks if not said[ask.id]]
+        few = len(unanswered) <= _FEW_GAPS
+        apart = [ask for ask in unanswered if not (few and merits_heading(ask))]
+        shown = [ask for ask in asks if ask not in apart]
+        for heading, run in groupby(shown, lambda a: None if merits_heading(a) else a.heading):
+            if heading is None:
+                yield from (part for ask in run for part in self._headed(ask, said[ask.id]))
+            else:
+                yield from self._grouped(heading, list(run), said)
+        if apart and shown:
+            yield Part(kind="heading", sentences=[label("Still to answer")])
+        for what, group in open_items(apart):
+            yield Part(kind="bullet", sentences=[self._gap(what, group)])
+
+    def _headed(self, ask: Ask, said: list[Sentence]) -> Iterator[Part]:
+        title = self._first(label(text, [ask.id]) for text in captions(ask))
+        yield Part(kind="heading", sentences=[title or label("Requirement", [ask.id])])
+        rest = self._rest_of(ask) if said else [gap("our response", [ask.id])]
+        yield Part(kind="paragraph", sentences=[*said, *rest])
+
+    def _grouped(
+        self, heading: str, asks: list[Ask], said: dict[str, list[Sentence]]
+    ) -> Iterator[Part]:
+        """Answers under one of the buyer's headings, and one note on what they leave open."""
+        if len(asks) == 1 and "…" not in caption(asks[0]):
+            yield from self._headed(asks[0], said[asks[0].id])
+            return
+        title = self._first([label(heading)]) if heading else None
+        yield Part(kind="heading", sentences=[title or label("Further requirements")])
+        unsure = open_items([ask for ask in asks if ask.status != "answered"])
+        notes = [self._gap(f"confirm that this covers: {what}", group) for what, group in unsure]
+        *others, last = asks
+        yield from (Part(kind="paragraph", sentences=said[ask.id]) for ask in others)
+        yield Part(kind="paragraph", sentences=[*said[last.id], *notes])
 
     def _research(self) -> list[Part]:
         pages = (passage for passage in self._brief.passages if passage.tier == "web")

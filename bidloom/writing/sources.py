@@ -54,7 +54,8 @@ class Numbering:
             name, date = f"Our bid to {self._disclosure.describe(case)}", case.date
         else:
             name, date = self._safe(_title(passage), passage) or kind, passage.date
-        heading = self._safe(passage.heading.rpartition(" > ")[2], passage)
+        heading = self._safe(passage.heading.rpartition(" > ")[2].rstrip(":"), passage)
+        heading = "" if passage.case and re.search(r"\d{4}", heading) else heading
         dated = f"{name} ({date[:4]})" if date else name
         return f"{dated}, “{heading}”" if heading and heading != name else dated
 

@@ -12,12 +12,13 @@ from bidloom.checks.injection import is_instruction
 from bidloom.checks.tense import stance
 from bidloom.library.concepts import concepts
 from bidloom.library.framing import FRAMING
-from bidloom.library.model import Passage
+from bidloom.library.model import Case, Passage
 from bidloom.text.figures import figures
 from bidloom.text.sentences import split_sentences
 from bidloom.text.words import terms, words
 from bidloom.writing.model import Bid, Line, Use
 from bidloom.writing.phrasing import framings
+from bidloom.writing.topics import topic_of_passage
 
 _LEANS = re.compile(
     r"(?:This|That|These|Those|It|Its|They|Their|He|She|His|Her|Such|Both|However|Also|Then|Thus|"
@@ -36,12 +37,13 @@ _PROSE = re.compile(
 )
 _NOTE = re.compile(r"(?:[\w/&-]+ ){0,3}[\w/&-]+(?::| [–-]) ")
 _DANGLES = re.compile(r"\b(?:this|these|it|so)(?:[,.]|$)")
+_UNFINISHED = re.compile(r"\b(?:is|are|will|would|can|must|should)\b|\n")
 _VERDICT = re.compile(r"(?:yes|no|n/a|comply|compliant)\s*(?:[.,:;!–—-]\s*|$)", re.I)
 _DATE = re.compile(
     r"\b(?:19|20)\d\d\b|\bQ[1-4]\b|\b(?i:week|month|sprint|milestone) \d|\b(?:January|February"
     r"|March|April|(?<=\w )May|June|July|August|September|October|November|December)\b"
 )
-_NAME = re.compile(r"(?<=[\w,;] )[A-Z][\w-]+|\b[A-Za-z]+[a-z][A-Z]\w+")
+_NAME = re.compile(r"(?<=[\w,;] )[A-Z][\w-]+|\b[A-Za-z]+[a-z][A-Z]\w+|\b\w+(?=\.[a-z]{2,3}\b)")
 _NOUN = re.compile(r"\b(?:an?|the|each|every|your|their|of|for) (\w+(?: \w+)?)|\b(\w+s)\b", re.I)
 _OURS = re.compile(r"\b(?:we|our)\b", re.I)
 NEGATIVE = re.compile(r"\b(?:no|not|never|cannot|unable)\b|n['’]t\b", re.I)
@@ -111,7 +113,7 @@ class Stock:
     def __init__(self, bid: Bid) -> None:
         found = (passage for finding in bid.findings for passage in finding.passages)
         self.passages = {passage.id: passage for passage in (*found, *bid.related)}
-        self._disclosure = Disclosure(bid.cases, bid.customer)
+        self._disclosure = Disclosure(bid.cases, bid.customer, bid.firm)
         self._gate = Gate(
             list(self.passages.values()), customer=bid.customer, firm=bid.firm, cases=bid.cases
         )
@@ -141,7 +143,7 @@ class Stock:
             for quote in sentences:
                 follows = leans(quote)
                 use = self._use(quote, passage) if last or not follows else None
-                if use == "plan" and follows and last and last.line.use == "precedent":
+                if use in ("plan", "design") and follows and last and last.line.use == "precedent":
                     use = "precedent"
                 line = Line(source=passage.id, quote=quote, use=use) if use else None
                 if not line or not self._passes(line, passage):
@@ -172,14 +174,30 @@ class Stock:
             return "result" if tense == "delivered" and figures(quote) else "fact"
         if any(figure.is_money for figure in figures(quote)):
             return None
-        if tense == "delivered":
-            return None if passage.case.outcome == "lost" else "result"
-        if _DATE.search(quote) and tense == "offered":
+        return self._use_from_bid(quote, passage, passage.case, tense)
+
+    def _use_from_bid(self, quote: str, passage: Passage, case: Case, tense: str) -> Use | None:
+        ours = bool(_OURS.search(quote))
+        named = self._disclosure.names_in(quote, case)
+        about_them = named or (case.customer and case.customer in quote)
+        # "Website deployed" is a milestone that was offered, however past it sounds.
+        told = ours or about_them or (figures(quote) and _PROSE.search(quote))
+        if tense == "delivered" and told and not _UNFINISHED.search(quote.partition(" that ")[0]):
+            return None if case.outcome == "lost" else "result"
+        # A name that the buyer uses too is the subject of the work, and no descriptor fits it.
+        if self._asked.intersection(terms(" ".join(named))):
             return None
-        if not self.is_particular(quote, passage):
-            return "plan" if tense == "offered" else "fact"
-        # What a bid says in the present tense, and not of us, describes that customer.
-        return "precedent" if tense == "offered" or _OURS.search(quote) else None
+        if _DATE.search(quote) and (tense == "offered" or not ours):
+            return None
+        particular = self.is_particular(quote, passage)
+        if tense == "offered" or ours:
+            return "precedent" if particular else "plan" if tense == "offered" else "fact"
+        # What is left describes that project or that customer, and not the firm.
+        topic = topic_of_passage(passage)
+        if named or topic not in ("architecture", "services", "support", "security", None):
+            return None
+        proposable = "\n" in quote or (topic and quote.startswith(("The ", "All ", "Each ")))
+        return "design" if proposable and not particular else "precedent"
 
     def is_particular(self, text: str, passage: Passage) -> bool:
         """Whether the text holds figures, names or trade words of its own project."""
@@ -191,7 +209,7 @@ class Stock:
             return True
         here, standard = self._by_case[case.id], self._by_case[None]
         foreign = {term for term in terms(text) if term not in self._asked and standard[term] < 2}
-        identity = (case.customer, case.descriptor, case.industry, case.title)
+        identity = (case.customer, case.descriptor, case.industry, case.title, passage.title)
         if foreign.intersection(terms(" ".join(filter(None, identity)))):
             return True
         names = set(terms(" ".join(_NAME.findall(text))))
@@ -209,7 +227,9 @@ def _stands_alone(quote: str, passage: Passage) -> bool:
     if _POINTS_AWAY.search(quote) or quote.count("(") != quote.count(")"):
         return False
     stopped = quote.rstrip('"”’)').endswith(".") and len(quote.split()) > 5
-    return bool(_VERB.search(quote)) or (stopped and (not passage.case or quote[0].isupper()))
+    if passage.case and "\n" not in quote:
+        stopped = stopped and stance(quote) == "delivered" and bool(_PROSE.search(quote))
+    return bool(_VERB.search(quote)) or stopped or ("\n" in quote and quote[0].isupper())
 
 
 def _paragraphs(passage: Passage) -> Iterator[list[str]]:

@@ -128,10 +128,17 @@ def test_an_empty_library_gives_an_outline_of_gaps():
 
 
 def test_many_gaps_are_grouped_and_each_is_still_a_question():
-    asked = [requirement(f"Keep log l{n}.", context="Logging", number=f"7.{n}") for n in range(20)]
+    asked = [
+        requirement(
+            f"The Supplier shall keep a full and dated copy of log l{n} for each site.",
+            context="Logging",
+            number=f"7.{n}",
+        )
+        for n in range(20)
+    ]
     proposal = write(bid_for(asked))
 
-    assert text_of(proposal).count("Logging") == 1
+    assert text_of(proposal).count("Logging, as listed") == 1
     assert "7.0 to 7.19" in text_of(proposal)
     assert {r.id for r in asked} <= {gap.id for gap in proposal.gaps}
 
