@@ -79,6 +79,7 @@ def bidloom(folder: Path, passages: list[str]) -> Callable[[str], str]:
 def lancedb(folder: Path, passages: list[str]) -> Callable[[str], str]:
     import lancedb
     import pyarrow as pa
+    from lancedb.index import FTS, IvfPq
 
     model, database = WordSums(), lancedb.connect(folder / "lancedb")
 
@@ -89,10 +90,10 @@ def lancedb(folder: Path, passages: list[str]) -> Callable[[str], str]:
     if passages:
         vectors = pa.FixedSizeListArray.from_arrays(embed(passages).ravel(), DIMENSIONS)
         rows = pa.table({"text": passages, "vector": vectors})
-        database.create_table("exact", rows).create_fts_index("text")
+        database.create_table("exact", rows).create_index("text", config=FTS())
         indexed = database.create_table("indexed", rows)
-        indexed.create_fts_index("text")
-        indexed.create_index(vector_column_name="vector")
+        indexed.create_index("text", config=FTS())
+        indexed.create_index("vector", config=IvfPq())
     table = database.open_table("indexed" if "indexed" in sys.argv[1] else "exact")
 
     def search(query: str) -> str:

@@ -51,9 +51,12 @@ def cut(
 ) -> list[Chunk]:
     """`question`, if given, is what the whole document answers."""
     title = title_of(document)
-    lines = _lines(document, title, buyers)
+    lines = list(_lines(document, title, buyers))
+    rows = [line for line in lines if line.joint != "\n"]
     if question:
-        lines = (line._replace(question=_shortened(question)) for line in lines)
+        lines = [line._replace(question=_shortened(question)) for line in lines]
+    elif len(rows) > len(lines) / 2 and any(block.place.sheet for block in document.blocks):
+        lines = rows  # the rest of a workbook that is mostly questions is the buyer's too
     chunks = []
     for run in _runs([part for line in lines for part in _fitted(line)]):
         first = run[0]
@@ -73,25 +76,22 @@ def cut(
     return list({chunk.passage.id: chunk for chunk in chunks}.values())
 
 
-def _chunk(passage: Passage, columns: str = "") -> Chunk:
-    asked = [passage.question] if passage.question else []
-    label = passage.heading.rpartition(" > ")[2]
-    return Chunk(
-        passage=passage,
-        label=": ".join(filter(None, (passage.title, label, columns))),
-        statements=[*asked, *_statements(passage.answer)],
-    )
+def _chunk(passage: Passage, columns: str) -> Chunk:
+    label = ": ".join(filter(None, (passage.title, passage.heading.rpartition(" > ")[2], columns)))
+    asked = [(0, len(passage.question))] if passage.question else []
+    answer = _statements(passage.text, len(passage.text) - len(passage.answer))
+    return Chunk.of(passage, label, [*asked, *answer])
 
 
-def _statements(text: str) -> list[str]:
+def _statements(text: str, start: int) -> list[tuple[int, int]]:
     """Sentences, with those too short to mean much on their own joined to the next."""
-    found: list[str] = []
-    for sentence in split_sentences(text):
-        if found and len(found[-1].split()) < _STATEMENT_WORDS:
-            found[-1] += "\n" + sentence
-        else:
-            found.append(sentence)
-    return found
+    spans: list[tuple[int, int]] = []
+    for sentence in split_sentences(text[start:]):
+        start = text.index(sentence, start)
+        is_short = spans and len(text[slice(*spans[-1])].split()) < _STATEMENT_WORDS
+        spans.append((spans.pop()[0] if is_short else start, start + len(sentence)))
+        start += len(sentence)
+    return spans
 
 
 def _lines(document: Document, title: str, buyers: BuyersWords) -> Iterator[_Line]:

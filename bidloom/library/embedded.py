@@ -109,7 +109,8 @@ class _Table:
         found = []
         for start in range(0, len(queries), _BATCH):
             batch = queries[start : start + _BATCH]
-            closeness = cosines(self._vectors, np.stack([query.vector for query in batch]))
+            vectors = np.stack([query.vector for query in batch]).squeeze()
+            closeness = cosines(self._vectors, vectors).reshape(-1, len(batch))
             for query, column in zip(batch, closeness.T, strict=True):
                 keywords = self._bm25(query.concepts)[rows]
                 nearest = _top(column[rows]) if query.vector.any() else []

@@ -38,7 +38,9 @@ def compact(rows: Floats) -> Vectors:
 
 
 def cosines(rows: Vectors | Floats, others: Vectors) -> Floats:
-    products: Floats = rows.astype(np.float32, copy=False) @ others.astype(np.float32).T
+    rows, wanted = rows.astype(np.float32, copy=False), others.astype(np.float32)
+    # For one vector, BLAS spends longer waking its threads than a busy machine takes without them.
+    products: Floats = np.vecdot(rows, wanted) if wanted.ndim == 1 else rows @ wanted.T
     return products / np.float32(_LENGTH**2)
 
 

@@ -172,13 +172,12 @@ def _reading() -> AbstractContextManager[None]:
 
 def _row(holding: Holding, volume: Volume, position: int) -> Row:
     chunk = volume.chunk(position)
-    is_gist = position == holding.entry.passages
     return {
         "key": f"{holding.volume}-{position}",
         "volume": holding.volume,
         "kind": holding.entry.kind,
         "title": chunk.label,
-        "text": "\n".join([*chunk.statements * is_gist, chunk.passage.text]),
+        "text": chunk.passage.text,
         "vector": (volume.whole(chunk) / 256).tolist(),
     }
 

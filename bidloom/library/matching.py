@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 from bidloom.library.embedding import Vectors, cosines
 from bidloom.library.framing import FRAMING
@@ -35,16 +36,20 @@ def gist(text: str) -> Chunk:
 
     central = sorted(range(1, min(len(sentences), _OPENING)), key=centrality, reverse=True)
     keywords = sorted(weights, key=lambda term: -weights[term])[:_KEYWORDS]
-    return Chunk(
-        passage=Passage(id="", tier="opportunity", document="", text=" ".join(keywords)),
-        label=sentences[0] if sentences else "",
-        statements=[sentences[position] for position in sorted(central[:_SENTENCES])],
-    )
+    # The keywords are the first line, and the statements the others.
+    lines = [" ".join(keywords), *(sentences[at] for at in sorted(central[:_SENTENCES]))]
+    ends = list(accumulate(len(line) + 1 for line in lines))
+    passage = Passage(id="", tier="opportunity", document="", text="\n".join(lines))
+    return Chunk.of(passage, "".join(sentences[:1]), [(a, b - 1) for a, b in pairwise(ends)])
+
+
+def keywords_of(chunk: Chunk) -> list[str]:
+    return chunk.passage.text.partition("\n")[0].split()
 
 
 def least_likeness(chunk: Chunk) -> float:
     """Any two long tenders share the language of tenders. A short brief has none to share."""
-    return 0.36 + 0.06 * len(chunk.passage.text.split()) / _KEYWORDS
+    return 0.36 + 0.06 * len(keywords_of(chunk)) / _KEYWORDS
 
 
 def likeness(catalogue: Catalogue, gists: Sequence[Chunk], wholes: Sequence[Vectors]) -> float:
@@ -57,7 +62,7 @@ def likeness(catalogue: Catalogue, gists: Sequence[Chunk], wholes: Sequence[Vect
 
 
 def _weighted(catalogue: Catalogue, chunk: Chunk) -> dict[str, float]:
-    keywords = enumerate(chunk.passage.text.split())
+    keywords = enumerate(keywords_of(chunk))
     weights = {term: catalogue.rarity(term) / math.sqrt(rank + 5) for rank, term in keywords}
     length = math.hypot(*weights.values()) or 1
     return {term: weight / length for term, weight in weights.items()}

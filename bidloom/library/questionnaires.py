@@ -2,17 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
 
 from bidloom.documents.model import Block, Cell
 from bidloom.library.quoting import BuyersWords
 
-_QUESTION = re.compile(r"question|requirement|criteri|\bquery\b|\bcontrol spec", re.I)
-_NUMBERING = re.compile(r"\b(id|no|number|ref|type|code)\b|#", re.I)
-_ANSWER = re.compile(
-    r"\b(answers?|responses?(?! (time|target|within))|reply|compl(y|ies|iant|iance))\b|y(es)? ?/ ?n",
-    re.I,
-)
-_REMARK = re.compile(r"comment|additional info|explanation|details|evidence", re.I)
+type Role = Literal["theirs", "answer", "question", "remark", "other"]
+
+# The first that fits a column's heading. Forms often say which answer the buyer hopes for.
+_ROLES: dict[Role, str] = {
+    "theirs": r"guid|instruction|help|follow.?up|reason for|analyst|review|evaluat|assessor|scor"
+    r"|weight|importance|override|example|sample|(expected|compliant|preferred|desired|default"
+    r"|ideal|required|possible) (answer|response)|(answer|response) (type|option|format)"
+    r"|\b(id|ref|code|number)\b|#|^no\.?$",
+    "answer": r"\b(answers?|responses?(?! (time|target|within))|reply|compl(y|ies|iant|iance)$)"
+    r"|\by(es)? ?/ ?no?\b",
+    "question": r"question|requirement|criteri|\bquery\b|\bcontrol spec",
+    "remark": r"comment|additional info|explanation|details|evidence|notes|description",
+}
 
 
 def question_and_answer(
@@ -21,23 +29,27 @@ def question_and_answer(
     """`None` for an ordinary row. The answer is empty if nobody gave one."""
     cells = [cell for cell in row.cells if cell.text.strip()]
     # Empty cells may be left out of a row, so only the headings show that an answer was wanted.
-    is_form = any(map(_ANSWER.search, columns)) and any(cell.column in columns for cell in cells)
-    others = [cell for cell in cells if not _ANSWER.search(cell.column)]
+    is_form = "answer" in map(_role, columns) and any(cell.column in columns for cell in cells)
+    others = [cell for cell in cells if _role(cell.column) != "answer"]
     asking = [cell for cell in others if _asks(cell, is_form or len(cells) > 1, buyers)]
     if is_form and not asking:
-        asking = [cell for cell in others if not _REMARK.search(cell.column)]
-        asking = sorted(asking, key=lambda cell: -len(cell.text))[:1]
+        asking = sorted(others, key=lambda c: (_role(c.column) == "theirs", -len(c.text)))[:1]
     if not asking:
         return None
-    replies = [cell for cell in cells[cells.index(asking[0]) + 1 :] if cell not in asking]
-    if is_form:
-        answers = [cell for cell in cells if cell not in others]
-        replies = answers + [c for c in replies if c in others and _REMARK.search(c.column)]
+    wanted = ("answer", "remark") if is_form else ("remark", "other")
+    after = cells[cells.index(asking[0]) + 1 :]
+    replies = [cell for cell in after if _role(cell.column) in wanted and cell not in asking]
+    replies.sort(key=lambda cell: _role(cell.column) != "answer")
     return asking[0].text, " | ".join(cell.text for cell in replies)
 
 
+@lru_cache(maxsize=1024)
+def _role(heading: str) -> Role:
+    fitting = (role for role, words in _ROLES.items() if re.search(words, heading.strip(), re.I))
+    return next(fitting, "other")
+
+
 def _asks(cell: Cell, has_neighbours: bool, buyers: BuyersWords) -> bool:
-    headed = _QUESTION.search(cell.column) and not _NUMBERING.search(cell.column)
-    if has_neighbours and headed:
+    if has_neighbours and _role(cell.column) == "question":
         return True
     return cell.text.rstrip("* ").endswith("?") or not buyers.removed_from(cell.text)

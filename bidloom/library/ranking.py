@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bidloom.library.concepts import concepts
 from bidloom.library.embedding import Vectors, cosines
 from bidloom.library.model import Case, Passage
 from bidloom.library.needs import Ask
@@ -29,10 +28,10 @@ class Candidate:
     @classmethod
     def of(cls, volume: Volume, position: int, case: Case | None) -> "Candidate":
         chunk = volume.chunk(position)
-        label, *mentions = (frozenset(concepts(text)) for text in chunk.texts)
+        label, *mentions = (frozenset(joined.split("|")) for joined in chunk.mentions)
         return cls(
             chunk.passage.model_copy(update={"case": case}),
-            chunk.statements,
+            chunk.texts[1:],
             [label | mentioned for mentioned in mentions],
             label.union(*mentions),
             np.vstack([volume.whole(chunk), volume.rows(chunk)[1:]]),

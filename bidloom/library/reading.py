@@ -24,6 +24,11 @@ _BID_TITLE = re.compile(
     r"|\b(rfp|rfq|itt|tender) response\b|^response to (the )?(rfp|rfq|itt|tender|request)",
     re.I,
 )
+_TENDER = re.compile(
+    r"\b(request for (proposal|quot|tender|information)|invitation to (tender|bid)|solicitation"
+    r"|statement of work|work statement|rf[pq]\b|itt\b)",
+    re.I,
+)
 
 
 class Reading(NamedTuple):
@@ -38,7 +43,8 @@ class Reading(NamedTuple):
 
 
 def reread(shelf: Shelf, held: Holding) -> Reading:
-    return Reading(held.entry, shelf.volume(held.volume).chunks(), shelf.opportunity(held.volume))
+    chunks = [Chunk.of(c.passage, c.label, c.spans) for c in shelf.volume(held.volume).chunks()]
+    return Reading(held.entry, chunks, shelf.opportunity(held.volume))
 
 
 def read_answer(question: str, answer: str, author: str) -> Reading:
@@ -131,7 +137,8 @@ def _is_call(document: Document, in_a_case: bool) -> bool:
         return False
     title = role_of(title_of(document))
     # Outside a case, demands alone may be the firm's own rules for its suppliers.
-    return (title == "call" or (in_a_case and title == "other")) and reads_as_a_call(document)
+    marked = title == "call" or any(_TENDER.search(block.text) for block in document.blocks[:60])
+    return title in ("call", "other") and (in_a_case or marked) and reads_as_a_call(document)
 
 
 def _given(

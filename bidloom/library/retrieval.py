@@ -5,10 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from bidloom.library.concepts import concepts
 from bidloom.library.embedding import Embedder, Vectors, compact
 from bidloom.library.index import Hit, Index, Part, Query, Scope
-from bidloom.library.matching import gist, least_likeness, likeness
+from bidloom.library.matching import gist, keywords_of, least_likeness, likeness
 from bidloom.library.model import Finding, Match, Question
 from bidloom.library.needs import Ask, parse
 from bidloom.library.ranking import Candidate, rank
@@ -29,12 +28,12 @@ class Retrieval:
 
     def match(self, text: str, exclude: Collection[str], limit: int) -> list[Match]:
         chunk = gist(text)
-        if not chunk.passage.text or not any(
+        if not keywords_of(chunk) or not any(
             h.entry.case for h in self.catalogue.holdings.values()
         ):
             return []
         whole = Volume([], compact(self._embedder.embed(chunk.texts))).whole(chunk)
-        query = Query(" ".join(chunk.texts), concepts(chunk.passage.text), whole)
+        query = Query(" ".join(chunk.texts), chunk.concepts(), whole)
         scope = Scope(without=self._volumes(exclude))
         matches = []
         for hit in self._search("opportunities", [query], scope)[0]:

@@ -35,15 +35,22 @@ class Chunk(Record):
 
     passage: Passage
     label: str
-    statements: list[str]
+    spans: list[tuple[int, int]]  # of the statements, in the passage's text
+    mentions: list[str]  # the concepts of the label, then of each statement, joined by "|"
     row: int = 0  # of the label's vector in the volume; those of the statements follow
+
+    @classmethod
+    def of(cls, passage: Passage, label: str, spans: list[tuple[int, int]]) -> "Chunk":
+        texts = (label, *(passage.text[start:end] for start, end in spans))
+        mentions = ["|".join(concepts(text)) for text in texts]
+        return cls(passage=passage, label=label, spans=spans, mentions=mentions)
 
     @property
     def texts(self) -> list[str]:
-        return [self.label, *self.statements]
+        return [self.label, *(self.passage.text[start:end] for start, end in self.spans)]
 
     def concepts(self) -> list[str]:
-        return concepts(f"{self.label}\n{self.passage.text}")
+        return [concept for concept in "|".join(self.mentions).split("|") if concept]
 
 
 class Holding(Record):
@@ -109,7 +116,7 @@ class Volume(NamedTuple):
         for chunk in chunks:
             placed = chunk.model_copy(update={"row": row})
             lines.append(placed.model_dump_json(exclude_defaults=True).encode())
-            row += len(chunk.texts)
+            row += len(chunk.mentions)
         return cls(lines, vectors)
 
     def chunk(self, position: int) -> Chunk:
@@ -119,7 +126,7 @@ class Volume(NamedTuple):
         return [self.chunk(position) for position in range(len(self.lines))]
 
     def rows(self, chunk: Chunk) -> Vectors:
-        return self.vectors[chunk.row : chunk.row + len(chunk.texts)]
+        return self.vectors[chunk.row : chunk.row + len(chunk.mentions)]
 
     def whole(self, chunk: Chunk) -> Vectors:
         """The chunk as one vector. Deriving it spares the model a second pass over the words."""

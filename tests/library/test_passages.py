@@ -19,9 +19,9 @@ def passages(text, name="a.md", call=None):
 
 def test_a_questionnaire_row_keeps_question_and_answer_and_needs_both():
     sheet = (
-        "ID,Question,Guidance,Response,Comments\n"
-        "1,Describe your backups.,Say how often.,Hourly,Kept for a month\n"
-        "2,Do you hold ISO 27001?,Attach it.,,\n"
+        "ID,Question,Guidance,Response,Comments,Expected answer\n"
+        "1,Describe your backups.,Say how often.,Hourly,Kept for a month,Daily\n"
+        "2,Do you hold ISO 27001?,Attach it.,,,Yes\n"
     )
     (row,) = passages(sheet, "answers.csv")
     assert row.text == "Describe your backups. | Hourly | Kept for a month"
@@ -76,7 +76,7 @@ def test_no_passage_is_too_long_or_holds_invented_words(lines, question):
     chunks = cut(Document(name="a", blocks=blocks), BuyersWords(None), None, question)
     for chunk in chunks:
         assert len(chunk.passage.text.split()) <= MAX_WORDS
-        assert chunk.statements
+        assert chunk.spans
         for line in chunk.passage.answer.split("\n"):
             assert any(line in text for _, text in lines)
 
