@@ -21,17 +21,14 @@ async def second_opinion(
     if not doubts:
         return
     task = [{"id": id, "text": v.text, "evidence": shown} for id, (v, shown) in doubts.items()]
-    silence = "The checker did not confirm it."
     try:
-        verdicts = (await step.ask(CHECKER, {"sentences": task}, 100 + 60 * len(task))).verdicts
+        reply = await step.ask(CHECKER, {"sentences": task}, 100 + 60 * len(task))
     except (Unusable, OverBudget) as fault:
-        verdicts, silence = [], f"{silence} {fault}"
-    confirmed = {verdict.id for verdict in verdicts if verdict.supported}
-    objections = {verdict.id: verdict.reason for verdict in verdicts if not verdict.supported}
+        for vetted, _ in doubts.values():
+            vetted.reject(f"The checker could not confirm it. {fault}")
+        return
+    confirmed = {verdict.id for verdict in reply.verdicts if verdict.supported}
+    objections = {v.id: plain(v.reason)[:200] for v in reply.verdicts if not v.supported}
     for id, (vetted, _) in doubts.items():
-        if id in objections:
-            vetted.reject(
-                f"The checker found it unsupported. {plain(objections[id])[:200]}".strip()
-            )
-        elif id not in confirmed:
-            vetted.reject(silence)
+        if id in objections or not (id in confirmed or reply.others_supported):
+            vetted.reject(f"The checker did not confirm it. {objections.get(id, '')}".strip())

@@ -157,7 +157,12 @@ class Batch:
         except (Unusable, OverBudget):
             return []  # they stay rejected, and are replaced like any other
         again = {new.id: _worded(new, plain(new.text)) for new in reply.sentences}
-        pairs = [(a, again[id]) for id, a in by_id.items() if id in again and again[id].text]
+        # The same words again would get the same answer, or a second try at the checker.
+        pairs = [
+            (attempt, again[id])
+            for id, attempt in by_id.items()
+            if id in again and again[id].text not in ("", attempt.result.text)
+        ]
         for attempt, written in pairs:
             attempt.result = await compute(attempt.vet, written)
         return [attempt for attempt, _ in pairs]

@@ -73,6 +73,7 @@ class Judgement(Reply):
 
 class Judgements(Reply):
     verdicts: list[Judgement]
+    others_supported: bool
 
 
 class Edit(Reply):

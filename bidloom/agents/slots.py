@@ -45,7 +45,7 @@ class Slot:
     parts: list[Part] = field(default_factory=list)  # in the library's words
     fixed: list[Part] = field(default_factory=list)  # those of them that no model rewrites
     pieces: list[Piece] = field(default_factory=list)
-    max_words: int = 0
+    max_words: int = 0  # none for a slot that leaves a model nothing to write from
 
     @property
     def words(self) -> int:
@@ -94,7 +94,7 @@ def _is_essential(sentence: Sentence, ask: Ask | None, tiers: dict[str, Tier]) -
 
 def _share_words(slots: list[Slot], section: Section, brief: SectionBrief) -> None:
     """Each slot has room for its evidence, and shares what the page limit leaves over."""
-    open_slots = [slot for slot in slots if slot.pieces]
+    open_slots = [slot for slot in slots if slot.pieces or (brief.body and slot is slots[0])]
     spare = max((brief.max_words or 0) - sum(map(word_count, section.sentences)), 0)
     for slot in open_slots:
         extra = slot.words // 3 + 30 + 60 * bool(brief.requests)
@@ -132,7 +132,7 @@ def _library_lines(brief: SectionBrief) -> Iterator[Line]:
 
 def batches(slots: list[Slot]) -> list[list[Slot]]:
     made: list[list[Slot]] = []
-    for slot in (slot for slot in slots if slot.pieces):
+    for slot in (slot for slot in slots if slot.max_words):
         last = made[-1] if made else []
         if 0 < len(last) < BATCH_SLOTS and sum(s.words for s in (*last, slot)) <= BATCH_WORDS:
             last.append(slot)

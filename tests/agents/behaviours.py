@@ -49,16 +49,15 @@ def faithful(request):
         case "rewriter":
             return {"sentences": []}
         case "checker":
-            approval = {"supported": True, "reason": ""}
-            return {"verdicts": [{"id": s["id"]} | approval for s in task["sentences"]]}
+            return {"verdicts": [], "others_supported": True}
         case "reviewer":
             return {"edits": []}
         case "classifier":
-            return {"labels": [{"id": b["id"], "kind": "work"} for b in task["blocks"]]}
+            return {"labels": []}
 
 
 def evidence_of(task):
-    return [piece for part in task["parts"] for piece in part["evidence"]]
+    return [piece for part in task["parts"] for piece in part.get("evidence", [])]
 
 
 def written(text, *evidence, kind="claim"):
@@ -73,7 +72,7 @@ def block(*sentences, requirement="", heading="", layout="paragraph"):
 def _blocks(task):
     return [
         block(
-            *(written(e["text"], e["id"], kind=e["kind"]) for e in part["evidence"]),
+            *(written(e["text"], e["id"], kind=e["kind"]) for e in part.get("evidence", [])),
             requirement=part["id"],
         )
         for part in task["parts"]

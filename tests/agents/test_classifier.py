@@ -26,7 +26,10 @@ def test_kinds_come_back_under_the_verbatim_text():
 
 
 def test_many_blocks_are_batched_and_repeats_sent_once():
-    kinds, requests = classify(faithful, [f"Report {n % 45}, monthly." for n in range(90)])
+    def all_work(request):
+        return {"labels": [{"id": b["id"], "kind": "work"} for b in request.task["blocks"]]}
+
+    kinds, requests = classify(all_work, [f"Report {n % 45}, monthly." for n in range(90)])
 
     assert len(kinds) == 45
     assert sorted(len(request.task["blocks"]) for request in requests) == [5, 20, 20]

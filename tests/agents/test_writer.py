@@ -13,8 +13,10 @@ from bidloom.agents.reviewer import UNREVIEWED
 from bidloom.agents.vetting import gate_for
 from bidloom.agents.writer import NOT_WRITTEN, PARTLY_WRITTEN, open_writer
 from bidloom.usage import Meter
+from bidloom.writing.model import SUMMARY, Plan, SectionBrief
 from bidloom.writing.reuse import reuse_section
 from bidloom.writing.style import StyleGuide
+from bidloom.writing.summary import summary_brief
 from tests.agents.behaviours import (
     LIE_MARKS,
     LIES,
@@ -35,6 +37,10 @@ from tests.agents.support import FakeCredential, chat_settings, foundry_settings
 GUIDE = StyleGuide(text="Use the active voice.")
 ACTIVE = "We encrypt customer data at rest with AES-256."
 LOOSE = "We encrypt customer data at rest with AES-256 for protection."
+OBJECTION = {
+    "verdicts": [{"id": "T1", "supported": False, "reason": "It goes further."}],
+    "others_supported": True,
+}
 
 
 def run(behaviour, brief=None, *, review=False, meter=None, configure=chat_settings):
@@ -82,7 +88,6 @@ def test_a_model_that_lies_in_every_field_gets_nothing_published():
     assert section.parts == reuse_section(security(), CASES).parts
     assert (section.written_by, section.notice) == ("reuse", NOT_WRITTEN)
     assert all(any(lie in removal.text for removal in section.removed) for lie in LIES)
-    assert len(server.asked("rewriter")) == 2
     assert not server.asked("checker")  # it cannot overrule what it never sees
 
 
@@ -100,7 +105,11 @@ def test_a_failing_sentence_goes_back_with_its_reason():
 
 def test_after_two_rewrites_the_library_speaks_in_its_place():
     wrong = written("Encryption keys are rotated every 30 days.", "E2")
-    stubborn = {"sentences": [wrong | {"id": "T1"}]}
+    days = iter(range(31, 40))
+
+    def stubborn(request):
+        text = wrong["text"].replace("30", str(next(days)))
+        return {"sentences": [wrong | {"id": "T1", "text": text}]}
 
     section, server = run(by_role(writer=draft_of(wrong, written(ACTIVE, "E1")), rewriter=stubborn))
 
@@ -138,8 +147,8 @@ def test_one_block_for_everything_is_sorted_under_its_requirements():
 @pytest.mark.parametrize(
     "checker",
     [
-        {"verdicts": [{"id": "T1", "supported": False, "reason": "No purpose is given."}]},
-        {"verdicts": []},
+        OBJECTION,
+        {"verdicts": [], "others_supported": False},
         rubbish,
     ],
 )
@@ -226,9 +235,8 @@ def test_a_plan_may_not_promise_what_is_open():
 
 def test_a_commitment_that_no_evidence_backs_needs_the_checkers_word():
     promise = written("We will station an engineer at your office.", kind="plan")
-    objection = {"verdicts": [{"id": "T1", "supported": False, "reason": "It commits staff."}]}
 
-    section, _ = run(by_role(writer=draft_of(written(ENCRYPTION), promise), checker=objection))
+    section, _ = run(by_role(writer=draft_of(written(ENCRYPTION), promise), checker=OBJECTION))
 
     assert [removal.text for removal in section.removed] == [promise["text"]]
 
@@ -277,6 +285,18 @@ def test_a_long_questionnaire_is_batched_and_one_bad_batch_costs_only_itself():
     assert [s.requirements for s in section.sentences if s.citations] == [[a.id] for a, _ in asks]
     assert section.notice == PARTLY_WRITTEN
     assert "cut off" in section.notes[0]
+
+
+def test_the_summary_is_written_from_the_body_and_held_to_it():
+    body, _ = run(faithful)
+    plan = Plan(sections=[security(), SectionBrief(id="s", title="Summary", purpose=SUMMARY)])
+    said = [written(ACTIVE), written(BACKUPS), written("Keys are rotated every 30 days.")]
+
+    section, server = run(by_role(writer=draft_of(*said)), summary_brief(plan, [body]))
+
+    assert [e["text"] for e in server.requests[0].task["more_evidence"]] == [ENCRYPTION, BACKUPS]
+    assert [s.text for s in section.sentences if s.kind != "gap"] == [ACTIVE]
+    assert section.sentences[0].citations == body.sentences[1].citations
 
 
 def test_a_request_reaches_the_writer_with_more_evidence():
@@ -375,7 +395,7 @@ _BLOCK = st.fixed_dictionaries(
 @given(st.lists(_BLOCK, max_size=4))
 def test_any_well_formed_draft_ends_gated_with_every_requirement_answered(blocks):
     async def reply(step, role, task, tokens):
-        every = {"blocks": blocks, "sentences": [], "verdicts": []}
+        every = {"blocks": blocks, "sentences": [], "verdicts": [], "others_supported": True}
         return role.reply.model_validate(every)
 
     brief = security()
