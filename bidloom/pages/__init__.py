@@ -1,0 +1,1 @@
+"""The review pages: server-rendered views of the same operations that the API offers."""

@@ -1,0 +1,97 @@
+"""Closing the loop: answering a gap, editing a section, and asking for a change."""
+
+from urllib.parse import quote
+
+from starlette.responses import Response
+
+from bidloom.errors import BadInput, NotFound
+from bidloom.pages.diffs import changed_lines
+from bidloom.pages.frame import Frame
+from bidloom.pages.paging import leaf
+from bidloom.pages.visit import Visit, go
+from bidloom.runs import history, revisions
+from bidloom.runs.model import Inputs
+from bidloom.runs.releases import revision_of
+from bidloom.runs.submission import ChangeRequest, GapAnswer, SectionEdit
+from bidloom.services import services
+
+
+def gaps(visit: Visit) -> Response:
+    frame = Frame(visit)
+    answers = revisions.current_inputs(frame.store, frame.run).answers
+    still_open = frame.reading.proposal.gaps
+    closed = [gap for gap in answers if gap not in frame.reading.gaps]
+    page = leaf([*(gap.id for gap in still_open), *closed], visit.number("page"))
+    return frame.render("gaps", page=page, answers=answers)
+
+
+def answer_form(visit: Visit) -> Response:
+    frame, gap_id = Frame(visit), visit.path("gap")
+    reading = frame.reading
+    given = revisions.current_inputs(frame.store, frame.run).answers.get(gap_id)
+    gap, row = reading.gaps.get(gap_id), reading.requirements.get(gap_id)
+    if not (gap or given or (row and not row.needs_evidence)):
+        raise NotFound("This question is no longer open in the newest revision.")
+    return frame.render("gap", gap=gap, row=row, given=given, following=_following(frame, gap_id))
+
+
+def answer(visit: Visit) -> Response:
+    text = visit.filled("text", "Write the answer first.")
+    body = GapAnswer.parse({"text": text, "save": bool(visit.field("save"))})
+    frame, gap_id = Frame(visit), visit.path("gap")
+    following = _following(frame, gap_id)
+    by = visit.approver
+    revisions.answer_gap(services(), frame.run.id, gap_id, body.text, by=by, save=body.save)
+    return go(f"{frame.base}/gaps" + (f"/{quote(following)}" if following else ""), "answered")
+
+
+def section_form(visit: Visit) -> Response:
+    frame, wanted = Frame(visit), visit.path("section")
+    sections = history.editable_sections(frame.store, frame.run)
+    if (section := next((each for each in sections if each.id == wanted), None)) is None:
+        raise NotFound("The newest revision has no such section.")
+    inputs = revisions.current_inputs(frame.store, frame.run)
+    edit, seen, overtaken = inputs.edits.get(wanted), visit.number("seen") or section.revision, []
+    # An edit that is still being drafted is newer than the published text.
+    published = frame.store.load(revision_of(frame.run, section.revision).inputs, Inputs).edits
+    text = edit.text if edit and edit != published.get(wanted) else section.text
+    if edit and visit.field("text") and seen < section.revision:
+        # Having been shown how the two differ, the editor may now replace a colleague's text.
+        overtaken = list(changed_lines(text.splitlines(), visit.field("text").splitlines()))
+        seen = section.revision
+    return frame.render(
+        "section",
+        section=section,
+        text=text,
+        seen=seen,
+        overtaken=overtaken,
+        edit=edit,
+        requests=inputs.requests.get(wanted, []),
+    )
+
+
+def change_section(visit: Visit) -> Response:
+    target, by = (services().runs, visit.path("run"), visit.path("section")), visit.approver
+    match visit.field("action"):
+        case "edit":
+            text = visit.filled("text", "A section cannot be empty.")
+            edit = SectionEdit.parse({"text": text, "revision": visit.number("seen")})
+            run = revisions.edit_section(*target, edit.text, by=by, seen=edit.revision)
+        case "request":
+            words = visit.filled("request", "Say what should change first.")
+            request = ChangeRequest.parse({"request": words}).request
+            run = revisions.request_change(*target, request, by=by)
+        case "discard":
+            run = revisions.discard_edit(*target, by=by)
+        case _:
+            raise BadInput("A section can be edited, or a change to it requested.")
+    return go(f"/runs/{run.id}/revisions/{run.head.number}")
+
+
+def _following(frame: Frame, gap_id: str) -> str | None:
+    """The next question that nobody has answered, even in a revision still being drafted."""
+    order = list(frame.reading.gaps)
+    if gap_id not in order:
+        return None
+    answers = revisions.current_inputs(frame.store, frame.run).answers
+    return next((each for each in order[order.index(gap_id) + 1 :] if each not in answers), None)

@@ -1,0 +1,52 @@
+"""What all the pages of one run share: the run, and the revision that is being read."""
+
+from functools import cached_property
+
+from starlette.responses import Response
+
+from bidloom.errors import NotFound
+from bidloom.pages.reading import Reading, reading_of
+from bidloom.pages.visit import Visit
+from bidloom.runs.approvals import Approval, approvals_of
+from bidloom.runs.releases import release_of, revision_of
+from bidloom.runs.status import summary_of
+from bidloom.services import services
+
+
+class Frame:
+    def __init__(self, visit: Visit) -> None:
+        self.visit = visit
+        self.store = services().runs
+        self.run = self.store.get(visit.path("run"))
+        self.base = f"/runs/{self.run.id}"
+        asked = visit.number("revision") if visit.query("revision") else None
+        self.revision = revision_of(self.run, asked) if asked else self.run.released
+        self.release = self.revision.release if self.revision else None
+
+    @property
+    def has_proposal(self) -> bool:
+        return self.release is not None and self.run.order.mode == "proposal"
+
+    @cached_property
+    def reading(self) -> Reading:
+        if self.run.order.mode != "proposal":
+            raise NotFound("This run made a bid brief, and no proposal.")
+        return reading_of(release_of(self.run, self.revision.number if self.revision else None))
+
+    @cached_property
+    def approvals(self) -> list[Approval]:
+        return approvals_of(self.store, self.run)
+
+    def render(self, template: str, **context: object) -> Response:
+        stamp = self.run.updated_at.isoformat()
+        if self.visit.request.headers.get("bidloom-seen") == stamp:
+            return Response(status_code=204)  # the script is polling, and nothing has happened
+        return self.visit.render(
+            f"run/{template}",
+            frame=self,
+            run=self.run,
+            base=self.base,
+            progress=summary_of(self.run).progress,
+            stamp=stamp,
+            **context,
+        )

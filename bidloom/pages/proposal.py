@@ -1,0 +1,81 @@
+"""The proposal beside its evidence, its requirements, what the gate removed, and the brief."""
+
+from collections import Counter, defaultdict
+
+from starlette.responses import Response
+
+from bidloom.brief.model import Brief
+from bidloom.errors import NotFound
+from bidloom.pages.frame import Frame
+from bidloom.pages.paging import Leaf, leaf
+from bidloom.pages.reading import Reading, Spot, highlighted, status_key
+from bidloom.pages.visit import Visit
+from bidloom.runs.releases import read_file, release_of
+from bidloom.writing.proposal import Compliance, Source
+
+type Quoted = tuple[Source, list[tuple[str, bool]]]
+
+
+def show(visit: Visit) -> Response:
+    frame = Frame(visit)
+    reading = frame.reading
+    spot = _spot(reading, visit.number("at"))
+    wanted = spot.page if spot else reading.opening.get(visit.query("section"))
+    page = leaf(reading.pages, wanted or visit.number("page"), size=1)
+    return frame.render(
+        "proposal",
+        page=Leaf(page.items[0], page.number, page.of),
+        spot=spot,
+        quoted=_quoted(reading, spot) if spot and visit.may("approve") else [],
+        open_items=Counter(gap.section for gap in reading.proposal.gaps),
+    )
+
+
+def evidence(visit: Visit) -> Response:
+    """The panel alone, which the script puts beside the text."""
+    frame = Frame(visit)
+    if (spot := _spot(frame.reading, visit.number("at"))) is None:
+        raise NotFound("The proposal has no such sentence.")
+    return frame.render("evidence", spot=spot, quoted=_quoted(frame.reading, spot))
+
+
+def requirements(visit: Visit) -> Response:
+    frame = Frame(visit)
+    rows = [row for row in frame.reading.proposal.requirements if _matches(row, visit.query("q"))]
+    status = visit.query("status")
+    chosen = [row for row in rows if status in ("", status_key(row))]
+    return frame.render(
+        "requirements",
+        page=leaf(chosen, visit.number("page")),
+        counts=Counter(map(status_key, rows)),
+        status=status,
+    )
+
+
+def removed(visit: Visit) -> Response:
+    frame = Frame(visit)
+    return frame.render("removed", page=leaf(frame.reading.proposal.removed, visit.number("page")))
+
+
+def bid_brief(visit: Visit) -> Response:
+    frame = Frame(visit)
+    release = release_of(frame.run, visit.number("revision"))
+    brief = Brief.model_validate_json(read_file(frame.store, release, "brief.json"))
+    return frame.render("brief", brief=brief, risks=leaf(brief.risks, visit.number("page"), 25))
+
+
+def _matches(row: Compliance, search: str) -> bool:
+    text = f"{row.reference} {row.wording} {row.context}".casefold()
+    return all(word in text for word in search.casefold().split())
+
+
+def _spot(reading: Reading, number: int | None) -> Spot | None:
+    return reading.spots[number - 1] if number and number <= len(reading.spots) else None
+
+
+def _quoted(reading: Reading, spot: Spot) -> list[Quoted]:
+    quotes = defaultdict(list)
+    for citation in spot.sentence.citations:
+        quotes[citation.source].append(citation.quote)
+    sources = (reading.sources[number] for number in quotes)
+    return [(source, highlighted(source.text, quotes[source.id])) for source in sources]

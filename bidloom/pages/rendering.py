@@ -1,0 +1,51 @@
+"""The templates, and the few files that they refer to."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from bidloom.exports.bundle import for_buyer
+from bidloom.exports.wording import public_link
+from bidloom.pages import wording
+from bidloom.pages.reading import status_key
+from bidloom.record import digest
+
+ASSETS = {"style.css": "text/css", "script.js": "text/javascript", "icon.svg": "image/svg+xml"}
+
+
+@cache
+def templates() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("bidloom.pages"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"asset": asset_link, "words": wording}
+    environment.tests["for_buyer"] = for_buyer
+    environment.filters |= {
+        "count": wording.count,
+        "day": wording.day,
+        "days_left": wording.days_left,
+        "duration": wording.duration,
+        "moment": wording.moment,
+        "public_link": public_link,
+        "sort_files": wording.sort_files,
+        "status_key": status_key,
+        "thousands": "{:,}".format,
+    }
+    return environment
+
+
+@cache
+def read_asset(name: str) -> bytes:
+    return (Path(__file__).parent / "static" / name).read_bytes()
+
+
+@cache
+def asset_link(name: str) -> str:
+    """The address changes with the content, so browsers may keep a file for good."""
+    return f"/static/{name}?v={digest(read_asset(name), length=10)}"

@@ -1,0 +1,65 @@
+"""Every page, with the key that it needs."""
+
+from starlette.responses import Response
+
+from bidloom.errors import NotFound
+from bidloom.pages import approvals, changes, library, proposal, revisions, runs, signing_in
+from bidloom.pages.rendering import ASSETS, read_asset
+from bidloom.pages.serving import Page
+from bidloom.pages.visit import Visit, go
+
+
+def _asset(visit: Visit) -> Response:
+    if (name := visit.path("name")) not in ASSETS:
+        return _missing(visit)
+    headers = {"Cache-Control": "public, max-age=31536000, immutable"}
+    return Response(read_asset(name), headers=headers, media_type=ASSETS[name])
+
+
+def _home(visit: Visit) -> Response:
+    return go("/")
+
+
+def _missing(visit: Visit) -> Response:
+    if (path := visit.link().partition("?")[0]).endswith("/"):
+        return go(path.rstrip("/"))
+    raise NotFound("There is no page at this address.")
+
+
+PAGES = [
+    Page("/sign-in", signing_in.show, signing_in.sign_in, needs="nothing"),
+    Page("/sign-out", _home, signing_in.sign_out, needs="nothing"),
+    Page("/static/{name}", _asset, needs="nothing"),
+    Page("/", runs.listing),
+    Page("/runs", _home),
+    Page("/runs/new", runs.submission_form, runs.submit, needs="submit"),
+    Page("/runs/rejected", runs.rejected_messages),
+    Page("/runs/{run}", runs.overview, runs.steer),
+    Page("/runs/{run}/amend", runs.amendment_form, runs.amend, needs="submit"),
+    Page("/runs/{run}/delete", runs.deletion_form, runs.delete, needs="approve"),
+    Page("/runs/{run}/files/{name}", runs.download),
+    Page("/runs/{run}/brief", proposal.bid_brief, needs="approve"),
+    Page("/runs/{run}/proposal", proposal.show),
+    Page("/runs/{run}/evidence", proposal.evidence, needs="approve"),
+    Page("/runs/{run}/requirements", proposal.requirements),
+    Page("/runs/{run}/removed", proposal.removed, needs="approve"),
+    Page("/runs/{run}/gaps", changes.gaps, needs="approve"),
+    Page("/runs/{run}/gaps/{gap}", changes.answer_form, changes.answer, needs="approve"),
+    Page(
+        "/runs/{run}/sections/{section}",
+        changes.section_form,
+        changes.change_section,
+        needs="approve",
+    ),
+    Page("/runs/{run}/revisions", revisions.listing),
+    Page("/runs/{run}/revisions/{number:int}", revisions.show),
+    Page("/approvals", approvals.listing, needs="approve"),
+    Page("/approvals/{approval}", approvals.show, approvals.decide, needs="approve"),
+    Page("/library", library.listing, needs="approve"),
+    Page("/library/add", library.addition_form, library.add, needs="approve"),
+    Page("/library/entries/{entry:path}", library.entry, library.remove, needs="approve"),
+    *(
+        Page(f"/{area}/{{rest:path}}", _missing, needs="nothing")
+        for area in ("runs", "approvals", "library", "static")
+    ),
+]

@@ -1,0 +1,108 @@
+"""What every page has in common: sign-in, forgery checks, errors and headers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from bidloom.api.auth import Role
+from bidloom.api.bodies import uploads_in
+from bidloom.api.problems import explain
+from bidloom.documents.limits import MAX_FILE_BYTES, MB
+from bidloom.errors import Forbidden
+from bidloom.pages.session import session_of
+from bidloom.pages.visit import NeedsKey, Visit, go
+
+type View = Callable[[Visit], Response]
+
+_MAX_FILES = 5000  # a folder of past bids; the intake applies its own, lower limit
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; "
+    "frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    """A form is sent to the address that shows it. When `act` fails, `show` runs again with the
+    problem and what was typed."""
+
+    path: str
+    show: View
+    act: View | None = None
+    needs: Role | Literal["either", "nothing"] = "either"
+
+    @property
+    def route(self) -> Route:
+        methods = ["GET", "POST", "PUT", "PATCH", "DELETE"]  # so that a 405 is a page too
+        return Route(self.path, self.answer, methods=methods, include_in_schema=False)
+
+    async def answer(self, request: Request) -> Response:
+        visit = Visit(request, session_of(request))
+        try:
+            if request.method == "POST":
+                await _read_form(visit)
+            response = await run_in_threadpool(self._respond, visit)
+        except Exception as error:
+            response = _error_page(visit, error)
+        response.headers.update(_HEADERS)
+        return response
+
+    def _respond(self, visit: Visit) -> Response:
+        method = visit.request.method
+        if self.needs != "nothing" and not visit.session.grants:
+            if method in ("GET", "HEAD"):
+                return go(visit.sign_in_link(None if self.needs == "either" else self.needs))
+            raise HTTPException(403, "You are no longer signed in, so nothing was changed.")
+        if self.needs != "nothing" and self.needs != "either":
+            visit.require(self.needs)
+        if method in ("GET", "HEAD"):
+            return self.show(visit)
+        if method != "POST" or self.act is None:
+            allowed = {"Allow": "GET, HEAD, POST" if self.act else "GET, HEAD"}
+            raise HTTPException(405, "This page cannot do that.", allowed)
+        if not visit.session.admits(visit.field("token")):
+            raise Forbidden("This form is out of date, so nothing was changed. Open it again.")
+        try:
+            return self.act(visit)
+        except NeedsKey:
+            raise
+        except Exception as error:
+            return self._show_again(visit, error)
+
+    def _show_again(self, visit: Visit, error: Exception) -> Response:
+        status, visit.problem, headers = explain(error)
+        response = self.show(visit)
+        response.status_code = status
+        response.headers.update(headers or {})
+        return response
+
+
+async def _read_form(visit: Visit) -> None:
+    request = visit.request
+    if request.headers.get("sec-fetch-site", "same-origin") not in ("same-origin", "none"):
+        raise Forbidden("This form came from another site, so nothing was changed.")
+    if not visit.session.grants and len(await request.body()) > 2 * MB:
+        return  # enough to give back what was typed; a stranger's files are not unpacked
+    async with request.form(max_files=_MAX_FILES, max_part_size=MAX_FILE_BYTES) as form:
+        texts = ((name, value) for name, value in form.multi_items() if isinstance(value, str))
+        visit.typed = {name: text.replace("\r\n", "\n") for name, text in texts}
+        visit.uploads = await uploads_in(form)
+
+
+def _error_page(visit: Visit, error: Exception) -> Response:
+    status, detail, headers = explain(error)
+    visit.problem = None
+    role = error.role if isinstance(error, NeedsKey) else None
+    response = visit.render("error", status=status, detail=detail, role=role)
+    response.status_code = status
+    response.headers.update(headers or {})
+    return response

@@ -1,0 +1,93 @@
+"""One request for a page: who is asking, what they typed, and how it is answered."""
+
+import secrets
+from dataclasses import dataclass, field
+from urllib.parse import quote, urlencode
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from bidloom.api.auth import Role
+from bidloom.api.opportunities import may_read
+from bidloom.documents.model import Upload
+from bidloom.errors import BadInput, Forbidden
+from bidloom.pages.rendering import templates
+from bidloom.pages.session import Session
+from bidloom.record import digest
+
+
+class NeedsKey(Forbidden):
+    def __init__(self, role: Role) -> None:
+        super().__init__(f"This needs the {role} key.")
+        self.role = role
+
+
+@dataclass
+class Visit:
+    request: Request
+    session: Session
+    typed: dict[str, str] = field(default_factory=dict)
+    uploads: list[Upload] = field(default_factory=list)
+    problem: str | None = None  # why the form is being shown again
+
+    def path(self, name: str) -> str:
+        return str(self.request.path_params[name])
+
+    def query(self, name: str) -> str:
+        return self.request.query_params.get(name, "")
+
+    def number(self, name: str) -> int | None:
+        """From the form or the address. Anything but a small whole number counts as not given."""
+        text = self.typed.get(name) or self.query(name)
+        return int(text) if text.isascii() and text.isdigit() and len(text) < 9 else None
+
+    def field(self, name: str) -> str:
+        return self.typed.get(name, "").strip()
+
+    def filled(self, name: str, otherwise: str) -> str:
+        if text := self.field(name):
+            return text
+        raise BadInput(otherwise)
+
+    def may(self, role: Role) -> bool:
+        return role in self.session.grants
+
+    def may_read(self, file: str) -> bool:
+        return may_read(self.session.caller, file)
+
+    def require(self, role: Role) -> None:
+        if not self.may(role):
+            raise NeedsKey(role)
+
+    @property
+    def approver(self) -> str:
+        return self.session.caller.name("approve", self.session.name)
+
+    @property
+    def idempotency_key(self) -> str:
+        """The same for a form sent twice; another once its content has been corrected."""
+        files = (part for upload in self.uploads for part in upload)
+        return digest(self.session.token, repr(sorted(self.typed.items())), *files)
+
+    @property
+    def here(self) -> str:
+        return self.link()
+
+    def link(self, **changes: object) -> str:
+        """This page's address with some parameters changed, or dropped if None."""
+        query = {**self.request.query_params, "done": None, **changes}
+        given = urlencode({name: value for name, value in query.items() if value})
+        return quote(self.request.scope["path"]) + (f"?{given}" if given else "")
+
+    def sign_in_link(self, role: Role | None = None) -> str:
+        return "/sign-in?" + urlencode({"next": self.here} | ({"role": role} if role else {}))
+
+    def render(self, template: str, **context: object) -> Response:
+        page = templates().get_template(f"{template}.html")
+        html = page.render(visit=self, once=self.field("once") or secrets.token_hex(16), **context)
+        return HTMLResponse(html.encode(errors="replace"))
+
+
+def go(address: str, done: str | None = None) -> Response:
+    """After a change, so that reloading the next page repeats nothing."""
+    return RedirectResponse(f"{address}?done={done}" if done else address, 303)

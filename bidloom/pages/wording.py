@@ -1,0 +1,141 @@
+"""What the pages call things, and how they write numbers and times."""
+
+from collections.abc import Iterable, Mapping
+from datetime import UTC, date, datetime
+
+from markupsafe import Markup
+
+from bidloom.runs.lifecycle import UNSIGNED
+from bidloom.runs.model import Run, now
+
+# In the order of the coverage bar. The keys are those of a release's `coverage`.
+STATUSES = {
+    "answered": "Answered",
+    "partial": "Partly answered",
+    "gap": "Input needed",
+    "declined": "Not offered",
+}
+TIERS = {
+    "library": "Library",
+    "opportunity": "Buyer’s request",
+    "web": "Web, unverified",
+    "enterprise": "Enterprise data",
+    "expert": "Expert",
+}
+KINDS = {
+    "claim": "A claim about us",
+    "context": "Context about the buyer or the world",
+    "plan": "What we propose",
+}
+CAUSES = {
+    "submission": "First draft",
+    "amendment": "Amendment from the buyer",
+    "answer": "Expert’s answer",
+    "edit": "Edit",
+    "request": "Change request",
+}
+ENTRIES = {"case": "Past bid", "reference": "Reference document", "answer": "Saved answer"}
+APPROVALS = {"research": "Web research", "sign_off": "Sign-off"}
+ADVICE = {
+    "bid": ("good", "Bid"),
+    "bid_with_conditions": ("warn", "Bid with conditions"),
+    "no_bid": ("bad", "No bid"),
+}
+SEVERITIES = {
+    "disqualifier": ("bad", "Likely disqualifier"),
+    "major": ("warn", "Major"),
+    "minor": ("", "Minor"),
+}
+FACTS = {
+    "title": "Title",
+    "issuer": "Buyer",
+    "due_date": "Response due",
+    "questions_due": "Questions due",
+    "page_limit": "Page limit",
+}
+FILES = {
+    "proposal.docx": "The proposal, in Word",
+    "proposal.md": "The proposal, in Markdown",
+    "compliance.xlsx": "Compliance matrix and checklist",
+    "brief.md": "Bid brief",
+    "proposal.json": "Every claim with its evidence",
+    "brief.json": "The brief, as data",
+    "changes.json": "What the amendment changed",
+}
+# What a page confirms after a change. The address names the message and never holds it.
+DONE = {
+    "answered": "Answer saved. The sections that it affects are being drafted again.",
+    "approved": "Approved.",
+    "rejected": "Rejected.",
+    "deleted": "The run is being deleted.",
+    "removed": "Removed from the library. Published proposals keep their evidence.",
+}
+_WAITS = {
+    "approval": "Awaiting approval",
+    "sign_off": "Awaiting sign-off",
+    UNSIGNED: "Not signed off",
+    "deleting": "Being deleted",
+}
+_STAGES = {
+    "read": "Reading",
+    "shred": "Finding requirements",
+    "match": "Matching past bids",
+    "retrieve": "Finding evidence",
+    "plan": "Planning",
+    "research": "Researching",
+    "draft": "Drafting",
+    "review": "Drafting",
+    "assemble": "Assembling",
+    "publish": "Publishing",
+}
+
+
+def standing(run: Run) -> str:
+    stages = _STAGES if run.state == "running" else {} if run.state == "failed" else _WAITS
+    return stages.get(run.stage, run.state.capitalize())
+
+
+def asked(coverage: Mapping[str, int]) -> int:
+    """How many requirements need evidence, which leaves out the checklist."""
+    return sum(coverage.get(status, 0) for status in STATUSES)
+
+
+def sort_files(names: Iterable[str]) -> list[str]:
+    """The Word file first, then the buyer's own questionnaires, and data files last."""
+    order = list(FILES)
+    return sorted(names, key=lambda name: order.index(name) if name in FILES else 0.5)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
+
+
+def day(when: date | str) -> str:
+    """The library's dates may be a year or a month alone, and stay as they are."""
+    if isinstance(when, str):
+        try:
+            when = date.fromisoformat(when)
+        except ValueError:
+            return str(when)
+    return f"{when.day} {when:%b %Y}"
+
+
+def days_left(deadline: date) -> int:
+    return (deadline - now().date()).days
+
+
+def moment(at: datetime) -> Markup:
+    """In UTC, which the script turns into the reader's own time."""
+    at = at.astimezone(UTC)
+    return Markup('<time datetime="{}">{}, {} UTC</time>').format(
+        at.isoformat(timespec="seconds"), day(at), f"{at:%H:%M}"
+    )
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.0f} ms"
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    hours, minutes = divmod(int(seconds // 60), 60)
+    return f"{hours} h {minutes} min" if hours else f"{minutes} min {int(seconds % 60)} s"
