@@ -9,9 +9,11 @@ from pydantic import ValidationError
 
 import activities
 import orchestrations
+from bidloom.doctor import hub_client
 from bidloom.runs.dispatch import dispatching
 from bidloom.runs.lifecycle import delete_expired
 from bidloom.runs.releases import Manifest, announce_release
+from bidloom.servicebus import KEY_PROPERTY
 from bidloom.services import services
 
 # Callers prove their role to the API. A function key would only be a second, shared secret.
@@ -25,6 +27,7 @@ app.register_functions(activities.blueprint)
 async def http(req: func.HttpRequest, client: df.DurableFunctionsClient) -> func.HttpResponse:
     from bidloom.api.app import respond
 
+    hub_client.set(client)
     return await respond(req, client)
 
 
@@ -37,8 +40,9 @@ async def opportunity_queued(
 ) -> None:
     from bidloom.runs.messages import receive
 
+    key = (message.application_properties or {}).get(KEY_PROPERTY) or message.message_id
     async with dispatching(services(), client):
-        await asyncio.to_thread(receive, services(), message.message_id, message.get_body())
+        await asyncio.to_thread(receive, services(), key and str(key), message.get_body())
 
 
 @app.blob_trigger(

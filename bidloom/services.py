@@ -3,26 +3,36 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, override
+from typing import TYPE_CHECKING, Any, Literal, override
 
+from bidloom import identity
 from bidloom.errors import BadInput
+from bidloom.process import prepare_process
 from bidloom.settings import Settings, load_settings
 from bidloom.storage.files import Files
 
 if TYPE_CHECKING:
     from azure.core.credentials import TokenCredential
     from azure.core.credentials_async import AsyncTokenCredential
+    from azure.storage.blob import BlobServiceClient
     from standardwebhooks import Webhook
 
     from bidloom.agents.classifier import Classifier
     from bidloom.agents.research import Researcher
+    from bidloom.api.entra import Entra
     from bidloom.enterprise.sources import Enterprise
+    from bidloom.library.foundry import FoundryEmbedder, SearchCredential
     from bidloom.library.library import Library
     from bidloom.notify.channel import Channel
     from bidloom.runs.store import RunStore
+    from bidloom.servicebus.namespace import Namespace
     from bidloom.storage.observed import ObservedFiles
     from bidloom.writing.model import Writer
     from bidloom.writing.style import StyleGuide
+
+# Runs are kept for each task hub. The others are shared, so that a laptop can fill the library
+# that a deployment reads.
+type Store = Literal["runs", "proposals", "uploads", "passages"]
 
 
 class _once[T](cached_property[T]):
@@ -45,49 +55,100 @@ class Services:
 
     def check(self) -> None:
         """Meet every bad setting now, rather than in the middle of a run."""
-        for name in ("runs", "channels", "approval_verifier", "writer", "researcher"):
+        for name in ("runs", "channels", "approval_verifier", "entra", "writer", "researcher"):
             getattr(self, name)
-        for name in ("outline", "enterprise"):
+        self._check_search()
+        self.check_firm_files()
+
+    def check_firm_files(self) -> None:
+        for name in ("guide", "outline", "enterprise"):
             getattr(self, name)
         if self.settings.word_template:
             from bidloom.exports.bundle import check_template
 
             check_template(self.settings.word_template)
 
+    async def close(self) -> None:
+        """The asynchronous credential holds a session, which complains if it is left open."""
+        if credential := self.__dict__.pop("async_credential", None):
+            await credential.close()
+
     @_once
     def credential(self) -> "TokenCredential":
-        from azure.identity import DefaultAzureCredential
-
-        return DefaultAzureCredential()
+        return identity.credential()
 
     @_once
     def async_credential(self) -> "AsyncTokenCredential":
-        from azure.identity.aio import DefaultAzureCredential
-
-        return DefaultAzureCredential()
+        return identity.async_credential()
 
     @_once
     def runs(self) -> "RunStore":
         from bidloom.runs.store import RunStore
 
         hub = self.settings.task_hub
-        return RunStore(self._files("runs", hub), self.published, hub)
+        return RunStore(self.files("runs", hub), self.published, hub)
 
     @_once
     def published(self) -> "ObservedFiles":
         from bidloom.storage.observed import ObservedFiles
 
-        return ObservedFiles(self._files("proposals"))
+        return ObservedFiles(self.files("proposals"))
 
     @_once
     def uploads(self) -> Files:
-        return self._files("uploads")
+        return self.files("uploads")
 
     @_once
     def library(self) -> "Library":
-        from bidloom.library.embedded import open_library
+        self._check_search()
+        settings = self.settings
+        if not settings.has_search:
+            from bidloom.library import embedded
 
-        return open_library(self.settings.home / "library", self.settings.embedding_model)
+            return embedded.open_library(settings.home / "library", settings.embedding_model)
+        from bidloom.library import foundry_iq
+
+        return foundry_iq.open_library(
+            self.files("passages", settings.search_prefix),
+            *self.search,
+            self.foundry_embedder,
+            prefix=settings.search_prefix,
+            concurrency=settings.search_concurrency,
+        )
+
+    @_once
+    def search(self) -> "tuple[str, SearchCredential]":
+        """The endpoint of Azure AI Search, and the way in."""
+        from azure.core.credentials import AzureKeyCredential
+
+        from bidloom.library.foundry import search_connection
+
+        settings = self.settings
+        if not settings.search_endpoint:
+            project = settings.needed("foundry_endpoint", by="search_connection")
+            return search_connection(project, str(settings.search_connection), self.credential)
+        if settings.search_key:
+            key = AzureKeyCredential(settings.search_key.get_secret_value())
+            return settings.search_endpoint, key
+        return settings.search_endpoint, self.credential
+
+    @_once
+    def foundry_embedder(self) -> "FoundryEmbedder":
+        from bidloom.library.foundry import FoundryEmbedder
+
+        project = self.settings.needed("foundry_endpoint", by="search_endpoint")
+        return FoundryEmbedder(project, self.settings.embedding_deployment, self.credential)
+
+    @_once
+    def bus(self) -> "Namespace":
+        if not self.settings.has_bus:
+            raise BadInput(
+                "No Service Bus is configured: set BIDLOOM_SERVICEBUS__fullyQualifiedNamespace, "
+                "or BIDLOOM_SERVICEBUS to a connection string."
+            )
+        from bidloom.servicebus.namespace import Namespace
+
+        return Namespace(self)
 
     @_once
     def guide(self) -> "StyleGuide":
@@ -131,17 +192,9 @@ class Services:
 
     @_once
     def channels(self) -> "list[Channel]":
-        settings = self.settings
-        channels: list[Channel] = []
-        if settings.notify_url:
-            from bidloom.notify.signing import signer
-            from bidloom.notify.webhook import WebhookChannel
+        from bidloom.notify.configured import configured_channels
 
-            if settings.notify_secret is None:
-                raise BadInput("BIDLOOM_NOTIFY_URL needs BIDLOOM_NOTIFY_SECRET, to sign events.")
-            signs = signer(settings.notify_secret, "BIDLOOM_NOTIFY_SECRET")
-            channels.append(WebhookChannel(settings.notify_url, signs))
-        return channels
+        return list(configured_channels(self))
 
     @_once
     def approval_verifier(self) -> "Webhook | None":
@@ -151,17 +204,49 @@ class Services:
         return signer(secret, "BIDLOOM_APPROVAL_SECRET") if secret else None
 
     @_once
-    def entra(self) -> None:
-        return None
+    def entra(self) -> "Entra | None":
+        settings = self.settings
+        if not (settings.entra_tenant or settings.entra_audience):
+            return None
+        from bidloom.api.entra import Entra
+
+        tenant = settings.needed("entra_tenant", by="entra_audience")
+        audience = settings.needed("entra_audience", by="entra_tenant")
+        return Entra(settings.entra_authority, tenant, audience)
 
     def link_to(self, run_id: str) -> str | None:
         base = self.settings.public_url
         return f"{base.rstrip('/')}/runs/{run_id}" if base else None
 
-    def _files(self, kind: str, part: str = "") -> Files:
+    def files(self, kind: Store, part: str = "") -> Files:
+        settings = self.settings
+        if settings.storage_url:
+            from bidloom.storage.blob import Blobs
+
+            container = settings.proposal_container if kind == "proposals" else f"bidloom-{kind}"
+            return Blobs(self._storage_account, container, part)
+        if settings.azure_site:
+            raise BadInput("On Azure, set AZURE_STORAGE_ACCOUNT_URL: instances keep no files.")
         from bidloom.storage.folder import Folder
 
-        return Folder(self.settings.home / kind / part)
+        return Folder(settings.home / kind / part)
+
+    @_once
+    def _storage_account(self) -> "BlobServiceClient":
+        from bidloom.storage.blob import open_account
+
+        return open_account(str(self.settings.storage_url), self.credential)
+
+    def _check_search(self) -> None:
+        settings = self.settings
+        if settings.has_search:
+            by = "search_endpoint" if settings.search_endpoint else "search_connection"
+            settings.needed("foundry_endpoint", by=by)
+        elif settings.azure_site:
+            raise BadInput(
+                "On Azure, set AZURE_SEARCH_ENDPOINT or FOUNDRY_IQ_SEARCH_CONNECTION_NAME: "
+                "instances keep no index."
+            )
 
 
 _current: Services | None = None
@@ -174,5 +259,6 @@ def services() -> Services:
 
 def use(chosen: Services) -> Services:
     global _current
+    prepare_process(chosen.settings)
     _current = chosen
     return chosen

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from opentelemetry import propagate, trace
+from opentelemetry.context import Context
 
 _tracer = trace.get_tracer("bidloom")
 
@@ -11,7 +12,10 @@ _tracer = trace.get_tracer("bidloom")
 def begin_trace(run_id: str) -> dict[str, str]:
     """Returns the context to store with the run."""
     carrier: dict[str, str] = {}
-    with _tracer.start_as_current_span("accept", attributes={"bidloom.run": run_id}):
+    # A root of its own, even when one request or batch of messages starts many runs.
+    with _tracer.start_as_current_span(
+        "accept", Context(), trace.SpanKind.SERVER, {"bidloom.run": run_id}
+    ):
         propagate.inject(carrier)
     return carrier
 

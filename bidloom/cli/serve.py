@@ -1,9 +1,10 @@
 """`bidloom serve`: the embedded host."""
 
 import asyncio
+import signal
 import socket
 import sys
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 
 import click
 import uvicorn
@@ -12,9 +13,10 @@ from bidloom.api.app import build_app
 from bidloom.errors import BidloomError
 from bidloom.host.host import Seat, hosting
 from bidloom.host.setup import embedded, generated_keys
+from bidloom.host.triggers import Triggers
 from bidloom.host.web import web_app
 from bidloom.services import Services, use
-from bidloom.settings import load_settings, setting_name
+from bidloom.settings import Settings, load_settings, setting_name
 
 
 @click.command()
@@ -22,7 +24,7 @@ from bidloom.settings import load_settings, setting_name
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 def command(port: int, host: str) -> None:
     """Run the API, the review pages and the queue intake on this machine."""
-    settings = embedded(load_settings())
+    settings = embedded(_apart_from_deployment(load_settings()))
     keys = generated_keys(settings)
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -38,8 +40,32 @@ def command(port: int, host: str) -> None:
         click.echo(f"{setting_name(name)}={key.get_secret_value()}", err=True)
     # Drafting holds the interpreter for long stretches. Shorter turns keep requests quick.
     sys.setswitchinterval(0.001)
+    # As Ctrl+C, so that a stop closes the queue's link and sends the last spans.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         asyncio.run(_serve(services, listener, url))
+
+
+def _apart_from_deployment(settings: Settings) -> Settings:
+    """Whoever takes a message runs it, so a laptop must not read a deployment's queue."""
+    if not settings.names_deployment:
+        return settings
+    click.echo(
+        f"BIDLOOM_TASK_HUB names the deployment {settings.task_hub}, so its queue, topic and "
+        "address are left to it.",
+        err=True,
+    )
+    theirs = ("servicebus", "servicebus_namespace", "notify_topic", "public_url")
+    return settings.model_copy(update=dict.fromkeys(theirs))
+
+
+def _queue_intake(services: Services, triggers: Triggers) -> AbstractAsyncContextManager[None]:
+    if not services.settings.has_bus:
+        return nullcontext()
+    from bidloom.host.queue import consuming
+
+    (trigger,) = triggers.of("serviceBusTrigger")
+    return consuming(services.bus, trigger)
 
 
 async def _serve(services: Services, listener: socket.socket, url: str) -> None:
@@ -49,7 +75,7 @@ async def _serve(services: Services, listener: socket.socket, url: str) -> None:
         while not seat.take():  # noqa: ASYNC110  (a file lock has no event to wait on)
             await asyncio.sleep(0.2)
     try:
-        async with hosting(services, seat) as triggers:
+        async with hosting(services, seat) as triggers, _queue_intake(services, triggers):
             (http,) = triggers.of("httpTrigger")
             config = uvicorn.Config(
                 web_app(http),
@@ -63,3 +89,4 @@ async def _serve(services: Services, listener: socket.socket, url: str) -> None:
             await uvicorn.Server(config).serve([listener])
     finally:
         seat.leave()
+        await services.close()
