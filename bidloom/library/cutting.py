@@ -19,7 +19,7 @@ MAX_WORDS = 200
 _USUAL_WORDS = 120
 _QUESTION_WORDS = 80
 _STATEMENT_WORDS = 6
-_LONGEST_WORD = 300
+_LONGEST_WORD = 200
 _MARKED_QUESTION = re.compile(r"(Q|Question) ?[\d.]*[:.)] ", re.I)
 _POINTER = re.compile(r"(please )?(also )?see( \S+){1,6}", re.I)
 _OPEN_GAP = "[Input needed"
@@ -130,7 +130,8 @@ def _is_question(text: str) -> bool:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(word[:_LONGEST_WORD] for word in text.split())
+    """Scripts with no spaces get some, so that a passage's length in words bounds its size."""
+    return " ".join(re.findall(rf"\S{{1,{_LONGEST_WORD}}}", text))
 
 
 def _shortened(question: str) -> str:

@@ -31,7 +31,7 @@ type Row = dict[str, Any]
 _SERVICE = "Azure AI Search"
 _PREFIX = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 _KEY = re.compile(r"([0-9a-f]{32})-(\d+)")
-# A request takes 1,000 documents and 16 MB. Ours are a few kB, but 64 kB at the very most.
+# A request takes 1,000 documents and 16 MB. Ours are a few kB; the SDK splits what is too large.
 _BATCH = 200
 _TRY_AGAIN = (409, 422, 429, 503)  # for one document of a batch
 _ATTEMPTS = 5

@@ -39,6 +39,8 @@ def question_and_answer(
     wanted = ("answer", "remark") if is_form else ("remark", "other")
     after = cells[cells.index(asking[0]) + 1 :]
     replies = [cell for cell in after if _role(cell.column) in wanted and cell not in asking]
+    if any(cell.column for cell in cells):  # what lies beyond the headings is not of the table
+        replies = [cell for cell in replies if cell.column]
     replies.sort(key=lambda cell: _role(cell.column) != "answer")
     return asking[0].text, " | ".join(cell.text for cell in replies)
 
