@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bidloom.documents import limits
 from bidloom.documents.markers import (
@@ -14,6 +14,7 @@ from bidloom.documents.markers import (
     tidy_number,
 )
 from bidloom.documents.model import Block, Cell, Document, Place
+from bidloom.documents.wrapping import dangles
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u202a-\u202e\u2060\ufeff\ufffe\uffff\ud800-\udfff]"
@@ -22,6 +23,7 @@ _CONTENTS = re.compile(
     r"(?i)(?:table of |rf[pq] |itt )?contents:?|index|[ií]ndice(?: general)?|contenidos?"
 )
 _LEADER = re.compile(r"(?:[.…] ?){4} ?(\d{1,4}|[ivx]{1,4})?$")
+_BARE_NUMBER = re.compile(r"(\d{1,2}) (?=[A-ZÁÉÍÓÚ][^\W\d]{2})")
 _FIELD = re.compile(r": \S")
 _STYLED_LEVELS = 9
 
@@ -75,9 +77,15 @@ class Builder:
         if marker is None or marker.bullet:
             typed, text = split_marker(text)
             marker = typed or marker
+        if marker is None and (heading or bold) and (bare := _BARE_NUMBER.match(text)):
+            marker, text = Marker(bare[1]), text[bare.end() :]
         leader = _LEADER.search(text[-20:])
         in_contents = leader and (leader[1] or (marker and looks_like_title(text)))
-        if any(map(str.isalnum, text)) and not in_contents:
+        if not (marker or heading) and self._drafts and _finishes(self._drafts[-1], text):
+            last = self._drafts.pop()
+            self._characters -= len(last.text)
+            self._keep(replace(last, text=f"{last.text} {text}"))
+        elif any(map(str.isalnum, text)) and not in_contents:
             self._keep(_Draft(text, self.page, marker, indent, bold, heading))
 
     def add_plain(self, text: str) -> None:
@@ -98,6 +106,8 @@ class Builder:
         for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
             number = tidy_number(draft.marker.number or "") if draft.marker else None
             level, rank = 0, _heading_rank(draft, following, styled)
+            if rank and not draft.rank and blocks and _is_listed(draft, blocks[-1]):
+                rank = 0
             if rank:
                 ranks = [*(senior for senior in ranks if senior < rank), rank]
                 nesting, level = Nesting(), len(ranks)
@@ -124,6 +134,14 @@ class Builder:
         limits.check_count(self._characters, limits.MAX_CHARACTERS, "characters of text")
 
 
+def _finishes(last: _Draft, text: str) -> bool:
+    """Text pasted from a printed page often has a paragraph mark at the end of every line."""
+    if last.cells or last.rank or not text[:1].islower() or not 55 < len(last.text) < 3000:
+        return False
+    cut_off = last.text[-1].isalnum() or last.text[-1] == ","
+    return cut_off and (dangles(last.text) or dangles(text) or ". " in f"{text} " or ":" in text)
+
+
 def _block(draft: _Draft, place: Place, rank: int, level: int, number: str | None) -> Block:
     text = draft.text
     if draft.cells:
@@ -139,7 +157,13 @@ def _heading_rank(draft: _Draft, following: _Draft | None, styled: bool) -> int:
         # Authors also use heading styles to number whole clauses.
         is_clause = len(draft.text.split()) > (14 if draft.text[-1] in ".:;" else 30)
         return 0 if is_clause else draft.rank
-    if draft.cells or draft.plain or not following or not _is_unmarked_heading(draft, following):
+    if (
+        draft.cells
+        or draft.plain
+        or not following
+        or following.rank
+        or not _is_unmarked_heading(draft, following)
+    ):
         return 0
     number = (draft.marker.number or "") if draft.marker else ""
     if DIVISION.match(draft.text):
@@ -151,6 +175,16 @@ def _heading_rank(draft: _Draft, following: _Draft | None, styled: bool) -> int:
     else:
         rank = 4 if draft.text.isupper() else 11
     return rank + (_STYLED_LEVELS if styled else 1)
+
+
+def _is_listed(draft: _Draft, previous: Block) -> bool:
+    """A short entry after a lead-in, or after its like, is an item even if prose follows it."""
+    if not draft.marker or draft.bold or draft.text.isupper() or previous.kind == "row":
+        return False
+    if previous.text[-1] == ":":
+        return previous.kind != "heading" or not previous.number
+    alike = len(previous.number or "") == len(tidy_number(draft.marker.number or "") or "")
+    return previous.kind == "item" and alike and previous.text[-1] not in ".?"
 
 
 def _is_unmarked_heading(draft: _Draft, following: _Draft) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from statistics import median
 from typing import NamedTuple
 
 type Spot = tuple[float, float]  # from the left, from the top
@@ -30,10 +31,11 @@ def form_lines(boxes: list[Box]) -> Iterator[str]:
     printed = Counter(box.font for box in boxes).most_common(1)[0][0]
     ordered = sorted(boxes, key=lambda box: box.spot[::-1])
     labels = [box for box in ordered if box.font == printed]
+    spots, line_height = [box.spot for box in labels], median(box.height for box in boxes)
     values: dict[int | None, list[str]] = {}
     for box in (box for box in ordered if box.font != printed):
-        label = nearest_label(box.spot, [label.spot for label in labels], box.height)
-        values.setdefault(label, []).append(box.text)
+        label = None if "\n" in box.text else nearest_label(box.spot, spots, line_height)
+        values.setdefault(label, []).extend(box.text.splitlines())
     for at, box in enumerate(labels):
         yield f"{box.text.rstrip(':')}: {' | '.join(values[at])}" if at in values else box.text
     yield from values.get(None, [])

@@ -42,7 +42,8 @@ def continues(before: str, line: str, *, full: bool) -> bool:
 def wraps(lines: list[str], width: float) -> Iterator[bool]:
     """For each line of typed text but the first: does it carry on from the line above?"""
     for before, line in pairwise(lines):
-        full = len(before) + 1 + len(line.partition(" ")[0]) >= 0.85 * width
+        full = len(before) + 1 + len(line.partition(" ")[0]) >= 0.75 * width
+        full |= len(before) > 40 and before[-1].isalnum() and line[-1:] == "." and len(line) < 25
         yield bool(before and line) and continues(before, line, full=full)
 
 

@@ -12,6 +12,7 @@ LANGUAGES = ("en", "es")
 UNKNOWN_LANGUAGE = "und"
 _NOTATION = {"*": r"\w*", "~": r"(?:\S+ ){0,3}?", "#": r"\d[\d,.]{0,12}(?<![,.])"}
 _NOTATION |= {vowel: f"[{vowel}{plain}]" for vowel, plain in zip("áéíóú", "aeiou", strict=True)}
+_GROUP = re.compile(r"(?<!\\)\((?!\?)")
 
 
 def fold(text: str) -> str:
@@ -28,8 +29,9 @@ class Phrases:
     """A list of phrases, matched as whole words in folded text."""
 
     def __init__(self, listing: str) -> None:
+        notation = str.maketrans(_NOTATION)
         self.each = [
-            phrase.strip().translate(str.maketrans(_NOTATION)) for phrase in listing.split(",")
+            _GROUP.sub("(?:", phrase.strip()).translate(notation) for phrase in listing.split(",")
         ]
 
     @cached_property

@@ -108,7 +108,7 @@ def _read(
 
 def _fact(words: str, cues: Cues) -> str | None:
     words = words.strip(" :|-–")
-    if not (cues.deadline.search(words) or cues.moved.search(words)):
+    if not any(cue.search(words) for cue in (cues.deadline, cues.moved, cues.due_label)):
         return None
     # In a long sentence, only the words nearest the date can make it some other event's.
     near = " ".join(words.split()[-10:])

@@ -82,9 +82,9 @@ def _verb(text: str, verbs: re.Pattern[str], cues: Cues) -> re.Match[str] | None
 def _references(head: str, cues: Cues) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
     link = rf"(?:,? (?:and|y|&) |, | ?[-–] ?| {cues.through.pattern} )"
     listed = re.finditer(
-        rf"{cues.reference.pattern} (?:no\.? |#)?({_NUMBER}(?:{link}{_NUMBER})*)", head
+        rf"{cues.reference.pattern} (?:no\.? |#)?(?P<list>{_NUMBER}(?:{link}{_NUMBER})*)", head
     )
-    listings = [found[1] for found in listed]
+    listings = [found["list"] for found in listed]
     if not listings:
         unvalued = cues.swap_from.regex.split(head)[0]
         listings = [n[0] for n in _BARE_NUMBER.finditer(unvalued) if unvalued[n.end() :][:1] != "%"]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from bidloom.documents.builder import looks_like_title
@@ -12,8 +13,8 @@ from bidloom.shredding.model import Excerpt, Facts
 from bidloom.text.sentences import split_sentences
 
 _COVER_BLOCKS = 25
-_FRONT_BLOCKS = 200
-_FIELD = re.compile(r"(.{1,40}?) ?[:|] (.{3,200})", re.DOTALL)
+_FRONT_BLOCKS = 300
+_FIELD = re.compile(r"(.{1,40}?) ?[:|] (.{3,400})", re.DOTALL)
 
 type Read = list[tuple[Document, Cues]]
 
@@ -59,7 +60,7 @@ def _title(document: Document, cues: Cues) -> Excerpt | None:
     cover = [b for b in document.blocks[:_COVER_BLOCKS] if _is_display(b)]
     for at, block in enumerate(cover):
         if cues.tender_name.starts(fold(block.text)) or (
-            at == 0 and cues.tender_name.search(fold(block.text))
+            at == 0 and cues.tender_name.search(fold(block.text)) and _says_more(block.text, cues)
         ):
             if _says_more(block.text, cues):
                 return Excerpt(text=block.text, place=block.place)
@@ -110,9 +111,14 @@ def _is_organisation(text: str, cues: Cues) -> bool:
 def _issuer(document: Document, cues: Cues) -> Excerpt | None:
     if field := _field(document, cues.issuer_label):
         return field
-    for block in document.blocks[:_COVER_BLOCKS]:
-        if _is_display(block) and not block.number and _is_organisation(block.text, cues):
-            return Excerpt(text=block.text, place=block.place)
+    for named, run in groupby(
+        document.blocks[:_COVER_BLOCKS],
+        lambda block: (
+            _is_display(block) and not block.number and _is_organisation(block.text, cues)
+        ),
+    ):
+        if named and (lines := list(run)[:2]):  # a government, and its department below
+            return Excerpt(text=", ".join(line.text for line in lines), place=lines[0].place)
     name = rf"[A-ZÁÉÍÓÚ][\w.&'’-]*(?:,? (?:(?:{'|'.join(cues.issuer_of.each)}) )*[A-ZÁÉÍÓÚ][\w.&'’-]*){{0,8}}"
     acting = re.compile(rf"(?:The |El |La )?({name})(?: \([^()]*\))?(?:, [^,]{{3,120}},)? ")
     for block in document.blocks[:_FRONT_BLOCKS]:

@@ -70,6 +70,7 @@ class Finder:
             return
         if listed:
             self._scales.item(found[0], parent, block.number)
+            _keep_details(found, block.text)
         listing = following and (following.kind == "row" or following.level > block.level)
         if following and following.kind != "heading" and (listing or block.text[-1] == ":"):
             self._scales.lead_in(own, found[-1], parent)
@@ -99,7 +100,8 @@ class Finder:
     def _is_unmarked_item(self, block: Block, sentences: list[str]) -> bool:
         """Bullets drawn as shapes, or lost in pasting, leave short lines under a lead-in."""
         lead, text = self._at.lead, block.text
-        if not lead.text.endswith(":") or lead.binds is None or len(sentences) > 1:
+        meant = lead.binds is not None or self._at.topic == "work"
+        if not lead.text.endswith(":") or not meant or len(sentences) > 1:
             return False
         short = len(text.split()) < 40 and text[-1] != ":"
         short = short and not self._cues.contact.search(fold(text))
@@ -149,6 +151,21 @@ class Finder:
             for finding in self._found[first:]:
                 finding.number = row.number or finding.number
         self._at.leads, self._at.interrupted = outside
+
+
+def _keep_details(found: list[Finding], text: str) -> None:
+    """ "A public website. Fast on phones." is one item, and its second half is asked for too."""
+    first = found[0]
+    while first.taken and first.wording.force != "duty" and len(found) > 1 and text[-1] != ":":
+        detail = found[1]
+        plain = detail.wording.force in ("fragment", "statement") and not detail.taken
+        if not plain or detail.wording.party == "buyer" or len(first.text + detail.text) > 400:
+            break
+        start = text.find(first.text)
+        first.text = text[
+            start : text.find(detail.text, start + len(first.text)) + len(detail.text)
+        ]
+        del found[1]
 
 
 def _cell_blocks(row: Block, cell: Cell) -> list[Block]:

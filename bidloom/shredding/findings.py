@@ -89,9 +89,6 @@ class Position:
         # "Security" under "Terms and conditions" is still a term; "Scope of work" is not.
         if topic == "work" and above not in (None, "background", "reference"):
             return topic if self._cues.scope_title.search(fold(title)) else above
-        # "Invoicing" or "Contacts" inside a scope of work names something to build.
-        if above == "work" and topic == "term" and not self._cues.contract.search(fold(title)):
-            return above
         return topic or above
 
     def number(self, own: str | None) -> str | None:

@@ -10,7 +10,9 @@ def kind_of(sentence: str, wording: Wording, topic: str | None, cues: Cues) -> K
     text = fold(sentence)
     if wording.force == "question":
         return "question"
-    if wording.force == "goal" or (wording.party == "solution" and topic in (None, "work")):
+    # Under "Invoicing", what a system shall do is still something to build.
+    built = wording.party == "solution" and (topic in (None, "work") or cues.product.starts(text))
+    if wording.force == "goal" or built:
         return "term" if cues.legal.search(text) else "work"
     about_bid = wording.party == "response" or bool(cues.response.search(text))
     bidding = about_bid or topic in ("question", "instruction", "criterion")

@@ -43,12 +43,12 @@ def _prescribes(block: Block, cues: Cues) -> bool:
 
 
 def _inline(block: Block) -> list[Excerpt]:
-    """ "... in this order: Summary, Approach, Team and Price." """
-    listing = split_sentences(block.text.partition(": ")[2])[:1]
-    parts = re.split(r"[;,] (?:and |y )?" if listing else "$", "".join(listing).rstrip("."))
+    """Titles run into the sentence, as in "in this order: Summary, Team and Price"."""
+    listing = "".join(split_sentences(block.text.partition(": ")[2])[:1]).rstrip(".")
+    parts = re.split(r"[;,] (?:and |y )?", listing)
     if len(parts) < 2:
         return []
-    if not re.search(r"[;,] (?:and|y) ", listing[0]):
+    if not re.search(r"[;,] (?:and|y) ", listing):
         parts[-1:] = re.split(r" (?:and|y) ", parts[-1], maxsplit=1)
     return [Excerpt(text=re.sub(r"^\(?\w[.)] ", "", part), place=block.place) for part in parts]
 

@@ -6,7 +6,9 @@ from typing import Literal
 from bidloom.documents.model import Document
 from bidloom.shredding.cues import Cues, fold
 
-type Party = Literal["supplier", "buyer", "procedure", "response", "solution", "pronoun", "other"]
+type Party = Literal[
+    "supplier", "buyer", "paper", "procedure", "response", "solution", "pronoun", "other"
+]
 
 _BRACKETS = re.compile(r"\([^()]{0,200}\)|[\"“”]")
 _NAME_BEFORE = re.compile(r"((?:[A-ZÁÉÍÓÚ][\w.&'’-]* ){1,6})(?:\([^()]{1,60}\),? )?(?:also )?$")
@@ -34,7 +36,7 @@ class Parties:
         main = [piece for piece in pieces if not cues.opener.starts(piece)]
         if not main:  # "If asked the supplier"
             last = " ".join(pieces[-1].split()[-3:]) if pieces else ""
-            return self.named(last) or ("procedure" if self._is_paper(last) else "other")
+            return self.named(last) or ("paper" if self._is_paper(last) else "other")
         found: list[Party] = []
         for piece in dict.fromkeys((main[-1], main[0])):
             clause = cues.that.regex.split(piece)[-1].strip() if cues.that.search(piece) else piece
@@ -66,14 +68,16 @@ class Parties:
         words = [word.removesuffix("'s") for word in head.split()]
         if cues.people.ends(head) and any(self.named(word) == "buyer" for word in words):
             return "buyer"
-        if self._is_paper(head) or (cues.head_first and cues.procedure.search(head)):
+        if self._is_paper(head) or (cues.head_first and cues.paper.search(head)):
+            return "paper"
+        if cues.procedure.ends(head) or (cues.head_first and cues.procedure.search(head)):
             return "procedure"
         if cues.solution.search(head):
             return "solution"
         return "pronoun" if cues.pronoun.is_all_of(head) else "other"
 
     def _is_paper(self, words: str) -> bool:
-        return self._cues.procedure.ends(words) or words.rpartition(" ")[2] in self._papers
+        return self._cues.paper.ends(words) or words.rpartition(" ")[2] in self._papers
 
     def _learn(self, text: str) -> None:
         cues = self._cues

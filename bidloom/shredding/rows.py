@@ -51,7 +51,7 @@ def role_of(heading: str, cues: Cues) -> Role:
 
 
 def split_row(block: Block, cues: Cues) -> Row:
-    number, strength, labels, content = None, None, [], list[Cell]()
+    number, strength, labels, content = None, None, list[Cell](), list[Cell]()
     for cell in block.cells:
         role, short = role_of(cell.column, cues), len(cell.text) < 24
         if short and not content and role != "weight" and _REFERENCE.fullmatch(cell.text):
@@ -61,14 +61,20 @@ def split_row(block: Block, cues: Cues) -> Row:
         if short and role != "answer" and (priority := _priority(cell, cues)):
             strength = strength or priority
         elif role == "label" and len(cell.text.split()) <= 8 and cell.text[-1] != "?":
-            labels.append(cell.text)
+            labels.append(cell)
         elif role not in ("answer", "aside") or (not content and cell.text[-1] == "?"):
             content.append(cell)
+    if content and not any(_is_worded(cell) for cell in content):  # "Cyber cover | $1,000,000"
+        labels, content = [], labels + content
     named = [cell for cell in content if role_of(cell.column, cues) in ("ask", "detail")]
     asks = any(role_of(cell.column, cues) == "ask" for cell in named)
     asked = max(named, key=lambda cell: len(cell.text)) if asks else None
-    label = " > ".join(text for text in labels if sum(map(str.isalpha, text)) > 2)
+    label = " > ".join(cell.text for cell in labels if _is_worded(cell))
     return Row(number, strength, label, content, asked)
+
+
+def _is_worded(cell: Cell) -> bool:
+    return sum(map(str.isalpha, cell.text[:99])) > 2
 
 
 def _priority(cell: Cell, cues: Cues) -> Strength | None:
@@ -123,17 +129,21 @@ class TableReader:
 
     def _asked(self, block: Block, row: Row) -> Cell | None:
         roles, topic, lead = self._roles, self._at.topic, self._at.lead
-        worded = [cell for cell in row.content if sum(map(str.isalpha, cell.text[:99])) > 2]
+        worded = [cell for cell in row.content if _is_worded(cell)]
         if not worded or topic == "aside" or self._cues.total.is_all_of(fold(worded[0].text)):
             return None
-        if row.asked and ("weight" not in roles or "answer" in roles or row.coded):
+        # "Uptime" says little without the "99.9%" beside it, unless it is there to be answered.
+        answered = (
+            "answer" in roles or row.coded or bool(block.place.cell and "weight" not in roles)
+        )
+        if row.asked and (answered or len(row.asked.text.split()) > 7 or "?" in row.asked.text):
             return row.asked
         if row.coded or ("answer" in roles and (row.number or not self._numbered)):
             questions = [cell for cell in worded if "?" in cell.text]
             return max(questions or worded, key=lambda cell: len(cell.text))
         if lead.binds is False or ("other" in roles and "weight" not in roles):
             return None
-        wanted = lead.binds or "weight" in roles or self._by_structure
+        wanted = row.asked or lead.binds or "weight" in roles or self._by_structure
         wanted = wanted or (topic in ("work", None) and "detail" in roles)
         wanted = wanted or (topic in ("work", "criterion") and not block.place.sheet)
         if not wanted or any(len(cell.text.split()) > 60 for cell in worded):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from bidloom.documents.model import Document
 from bidloom.record import digest
-from bidloom.shredding.cues import UNKNOWN_LANGUAGE, cues_for, language_of, squash
+from bidloom.shredding.cues import LANGUAGES, UNKNOWN_LANGUAGE, cues_for, fold, language_of, squash
 from bidloom.shredding.facts import find_facts
 from bidloom.shredding.finder import Finder
 from bidloom.shredding.findings import Finding
@@ -17,7 +17,8 @@ from bidloom.shredding.weighing import Scales
 from bidloom.shredding.wording import Grammar
 
 MAX_DOUBTFUL = 200
-_BRIEF_CHARACTERS = 4000  # below this, what the buyer wants is all there is to answer
+_BRIEF_CHARACTERS = 8000
+_FORMAL = 8  # this many words of obligation make a tender of even a short text
 _BACKGROUND_SENTENCES = 6
 _INCIDENTAL = re.compile(
     r"(?i)[;,] (?:and|or|y|o),?$|(?<=\bclause )\d+\.[\d.]+|(?<=\bsection )\d{1,2}(?:\.\d+)*\b"
@@ -139,7 +140,11 @@ def _size(document: Document) -> int:
 
 
 def _is_brief(documents: Sequence[Document]) -> bool:
-    return sum(map(_size, documents)) < _BRIEF_CHARACTERS
+    """Short, and not written in the language of obligation."""
+    if sum(map(_size, documents)) > _BRIEF_CHARACTERS:
+        return False
+    text = fold(" ".join(block.text for document in documents for block in document.blocks))
+    return sum(len(cues_for(each).must.regex.findall(text)) for each in LANGUAGES) < _FORMAL
 
 
 def _background(findings: list[Finding]) -> list[Excerpt]:
@@ -150,12 +155,12 @@ def _background(findings: list[Finding]) -> list[Excerpt]:
         if finding.wording.force in ("goal", "statement", "fragment")
         and (finding.wording.force == "goal" or not finding.taken)
         and finding.topic in ("background", "work", None)
-        and finding.wording.party not in ("supplier", "response", "procedure")
+        and finding.wording.party not in ("supplier", "response", "paper", "procedure")
         and finding.text[-1] == "."
         and not finding.lead_in
         and 5 < len(finding.text.split()) <= 70
         and not finding.place.cell
-        and not any(cues_for(lang).process.search(finding.text.lower()) for lang in ("en", "es"))
+        and not any(cues_for(lang).process.search(finding.text.lower()) for lang in LANGUAGES)
     ]
     told = [f for f in prose if f.topic == "background" or f.wording.force == "goal"]
     if not any(f.topic == "background" for f in told):

@@ -37,6 +37,8 @@ class Scales:
             return "no"
         if wording.binds:
             return "unlikely" if telling else "yes"
+        if force == "procedural":
+            return "likely" if topic == "work" else "no"
         if force == "goal":
             return "likely" if self.brief or topic == "work" else "unlikely"
         if force == "forecast":
@@ -68,7 +70,7 @@ class Scales:
         if len(folded.split()) < 3 or self.cues.process.search(folded):
             return False
         if wording.force == "theirs":
-            return wording.party == "buyer" and bool(self.cues.must.search(folded))
+            return wording.party == "buyer" and bool(self.cues.commands.search(folded))
         return bool(self.cues.constraint.search(folded))
 
     def item(self, finding: Finding, lead: Lead, number: str | None) -> None:
@@ -84,7 +86,7 @@ class Scales:
         if wording.force == "theirs" and (wording.party == "buyer" or not completes):
             return
         clause = bool(number and is_dotted(number))
-        stands_alone = wording.force in ("statement", "forecast") or (
+        stands_alone = wording.force in ("statement", "forecast", "procedural") or (
             clause and wording.force == "fragment" and len(finding.text.split()) > 15
         )
         if completes or (lead.binds and not stands_alone):
@@ -94,7 +96,7 @@ class Scales:
                 finding.kind = item_kind(finding.text, lead.kind, topic, self.cues)
         elif not finding.taken:
             if topic == "work":
-                wanted = wording.party not in ("buyer", "procedure")
+                wanted = wording.party not in ("buyer", "paper")
             elif topic in ("question", "criterion", "instruction"):
                 wanted = not stands_alone and not (clause and topic == "instruction")
             else:
@@ -114,10 +116,10 @@ class Scales:
         own.kind, own.strength = last.kind, last.strength
         own.text = last.text if own.open or titled else own.text
         if cues.excludes.search(text) and not wording.binds:
-            own.binds = False
+            own.binds, last.verdict = False, "no"
         elif own.open and cues.criteria.search(text) and not wording.binds:
             own.binds, own.kind = True, "criterion"
-        elif wording.force == "theirs":
+        elif wording.force == "theirs" or (wording.force == "procedural" and not last.taken):
             own.binds = False if own.open else None
         elif wording.binds or wording.force == "goal":
             own.binds = not cues.address.ends(text.rstrip(": "))
@@ -130,7 +132,7 @@ class Scales:
         elif own.open and cues.lists_needs.search(text) and last.topic != "reference":
             own.binds, own.kind = True, topic_kind(cues.topic(text) or last.topic)
             own.strength = "should" if cues.wished.search(text) else "must"
-        elif titled:
+        elif titled and len(text.split()) <= 5:
             own.topic = cues.topic(text) or own.topic
         own.open &= not titled or text[-1] == ":"
         # A lead-in that says nothing by itself lives on only as its items' context.

@@ -1,6 +1,7 @@
 """What one sentence does, judged by its own words."""
 
 import re
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from bidloom.shredding.cues import Cues, fold
@@ -13,6 +14,7 @@ type Force = Literal[
     "order",  # an imperative
     "goal",  # the buyer wants
     "forecast",  # "will", of something that may or may not be the supplier's
+    "procedural",  # of an evaluation or a payment: the buyer's, unless that is the work
     "theirs",  # the buyer's duty, a definition, a right or a legal effect
     "statement",
     "fragment",  # no verb of its own
@@ -21,6 +23,8 @@ type Force = Literal[
 _LABEL = re.compile(r"[^:.?]{1,60}?(?::| [-–—]) +")
 _CLAUSE_END = re.compile(r"[;:] |, (?:and|but|y|pero) | [-–—] ")
 _ADVERBS = re.compile(r"(?:\s*,[^,]{1,80},)?\s*(?:(?:not|also|only|then|\w+ly|to|no) )*")
+_SPELLED = {"'d": " would", "'re": " are", "'ll": " will", "'m": " am"}
+_CONTRACTION = re.compile(r"(?<=\w)'(?:d|re|ll|m)\b")
 _MAX_MODALS = 8
 
 
@@ -39,24 +43,27 @@ class Wording(NamedTuple):
 class Grammar:
     def __init__(self, cues: Cues, parties: Parties) -> None:
         self.cues, self.parties = cues, parties
-        modals = ("must", "should", "will", "may", "requires", "wants")
+        modals = ("must", "should", "wants", "requires", "will", "may")
         self._modal = re.compile("|".join(f"(?P<{m}>{getattr(cues, m).pattern})" for m in modals))
 
     def read(self, sentence: str, before: Wording | None = None) -> Wording:
         """`before` is the sentence before it in the paragraph, which a pronoun points back to."""
-        text = fold(sentence)
+        text = _CONTRACTION.sub(lambda short: _SPELLED[short[0]], fold(sentence))
         if text.rstrip(" *)\"”'").endswith(("?", "？")) or text.startswith("¿"):
             return Wording("question", "supplier", predicate=text)
         clauses = self._clauses(text, before)
-        if order := self._order(text):
+        telling = self._opens_with_buyer(text)
+        if not telling and (order := self._order(text)):
             return Wording("order", "supplier", predicate=order)
-        if self._opens_with_buyer(text) and not any(c.party == "supplier" for c in clauses):
+        if telling and not any(c.party == "supplier" for c in clauses):
             clauses = [c for c in clauses if c.force == "goal" or c.party == "buyer" or c.demanded]
             clauses = clauses or [Wording("theirs", "buyer")]
-        for force in ("duty", "theirs", "goal", "forecast"):
+        for force in ("duty", "theirs", "goal", "procedural", "forecast"):
             if found := next((clause for clause in clauses if clause.force == force), None):
                 return found
-        if self.cues.definition.search(text) or self.cues.buyer_acts.search(text):
+        if any(
+            c.search(text) for c in (self.cues.definition, self.cues.buyer_acts, self.cues.waived)
+        ):
             return Wording("theirs")
         if verb := self.cues.finite.search(text):
             subject = text[: verb.start()]
@@ -86,7 +93,7 @@ class Grammar:
             if verb and (polite or self._takes_object(rest[verb.end() :])):
                 # After a comma, "design" and "support" are more often nouns in a list.
                 plain = not start or polite or not cues.act.starts(rest)
-                if plain or not self._modal.search(text):
+                if plain or not (self._modal.search(text) or rest[verb.end()] == ","):
                     return rest
         return None
 
@@ -105,25 +112,22 @@ class Grammar:
     def _clauses(self, text: str, before: Wording | None) -> list[Wording]:
         clauses: list[Wording] = []
         start = 0
-        for count, modal in enumerate(self._modal.finditer(text)):
-            if count == _MAX_MODALS:
-                break
-            lead, start = text[start : modal.start()], modal.end()
-            if modal[0] == "should" and not lead.strip() and len(text) > 30 and "," in text:
+        for modal in islice(self._modal.finditer(text), _MAX_MODALS):
+            lead, rest = text[start : modal.start()], text[modal.end() :]
+            if modal[0] == "should" and not lead.strip() and "," in text:
                 continue  # "Should the supplier fail, ..."
-            if modal[0] in ("may", "can") and re.match(r",? \d", text[start:]):
+            if modal[0] == "may" and re.match(r",? \d", rest):
                 continue  # the month
             *earlier, subject = _CLAUSE_END.split(lead)
             subject = subject.strip()
-            if (clauses or subject.count(" ") > 0) and self.cues.joiner.ends(subject):
+            if self.cues.joiner.ends(subject) and (clauses or " " in subject):
                 continue  # a second verb of the same subject, or a relative clause
-            party = self._party(subject, text[start:], bool(clauses and not earlier))
-            if party is None:
-                continue
+            party = self._party(subject, rest, embedded=bool(clauses and not earlier))
             if party == "pronoun" and before and before.force != "fragment":
                 party = before.party if before.binds or before.party == "buyer" else "other"
-            if clause := self._clause(modal, party, text):
+            if party and (clause := self._clause(modal, party, text)):
                 clauses.append(clause)
+                start = modal.end()
         return clauses
 
     def _party(self, subject: str, rest: str, embedded: bool) -> Party | None:
@@ -136,8 +140,8 @@ class Grammar:
             first = next(filter(None, after), None)
             if first and not self.cues.to.search(" ".join(words[:3])):
                 return first
-            if len(subject) < 25 and self.cues.procedure.search(" ".join([subject, *words])):
-                return "procedure"
+            if len(subject) < 25 and self.cues.paper.search(" ".join([subject, *words])):
+                return "paper"
         return party
 
     def _clause(self, modal: re.Match[str], party: Party, text: str) -> Wording | None:
@@ -156,6 +160,12 @@ class Grammar:
         theirs = Wording("theirs", party, strength, predicate)
         # A Spanish future is its own verb, so the cues for what follows apply to it too.
         phrases = (rest.lstrip(), predicate, text[modal.start() :])
+        if charged := self._charged(text[modal.start() :]):
+            return Wording(
+                "duty" if charged == "supplier" else "theirs", charged, strength, predicate
+            )
+        if party == "buyer" and modal[0].startswith("need"):
+            return Wording("goal", party, strength, predicate)
         if party == "buyer":
             demands = mood == "will" and cues.requires.starts(predicate)
             return Wording("duty", "solution", "must", predicate) if demands else theirs
@@ -174,14 +184,25 @@ class Grammar:
         agent = self._agent(predicate)
         if agent == "supplier" or self._demands(predicate):
             return Wording("duty", "supplier", strength, predicate)
-        if agent == "buyer" or party == "procedure":
+        if agent == "buyer" or party == "paper":
             return theirs
+        if party == "procedure":
+            return theirs if mood == "may" else Wording("procedural", party, strength, predicate)
         if mood == "may":
             offered = party == "response" and modal[0] != "can"
             return Wording("duty", party, "may", predicate) if offered else None
         if mood == "will":
-            return Wording("forecast", party, strength, predicate)
+            by_others = cues.supplied_by.starts(predicate)
+            return theirs if by_others else Wording("forecast", party, strength, predicate)
         return Wording("duty", party, strength, predicate)
+
+    def _charged(self, words: str) -> Party | None:
+        """Whose job it is in "is the responsibility of X" and "will be X's responsibility"."""
+        charge = self.cues.charge.search(words[:70])
+        if not charge or " not " in words[: charge.start()]:
+            return None
+        owner = words[: charge.start()].rpartition("'s ")[0]
+        return self.parties.named(owner) or self.parties.opening(words[charge.end() :])
 
     def _demands(self, predicate: str) -> bool:
         verb = self.cues.requires.starts(predicate)
