@@ -26,7 +26,9 @@ _QUANTITIES: dict[Quantity, re.Pattern[str]] = {
     ),
     "how often": re.compile(r"\bhow (often|frequently|regularly)\b|\bwhat frequency\b", re.I),
     "how long": re.compile(
-        r"\bhow (long|soon|quickly|fast|many (hours|days|weeks|months|years))\b", re.I
+        r"\bhow (long|soon|quickly|fast|many (hours|days|weeks|months|years)|much (notice|time))\b"
+        r"|\bwhat\b[^.?]{0,20}\b(minimum|maximum)\b[^.?]{0,30}\b(time\w*|period|duration|age)\b",
+        re.I,
     ),
     "how many": re.compile(
         r"\bhow (many|much)\b|\bwhat\b[^.?]{0,40}\b(minimum|maximum|percentage|number of)\b", re.I

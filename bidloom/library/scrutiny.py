@@ -10,23 +10,20 @@ from bidloom.library.needs import Ask, Need, Quantity
 from bidloom.library.ranking import Ranked
 from bidloom.text.figures import Figure, figures
 
-_NUMBER = (
-    r"\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w{3,4}ty|none|no)\b"
-)
-_PERIOD = (
-    r"\b(second|minute|hour|day|night|week|month|quarter|year)s?\b|\b(daily|nightly|hourly"
-    r"|(bi-?)?(week|month)ly|quarterly|yearly|(semi-?|bi-?)?annual(ly)?)\b"
-)
+_NUMBER = r"\b(\d[\d,.]*|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w{3,4}ty)"
+_TIME = r"(second|minute|hour|day|night|week|month|quarter|year)s?\b"
 _QUANTITIES: dict[Quantity, re.Pattern[str]] = {
     "how often": re.compile(
-        rf"{_PERIOD}|\b(every|each|once|twice|continu\w+|regular(ly)?|periodic\w*|real.time)\b",
+        rf"\b{_TIME}|\b(daily|nightly|hourly|(bi-?)?(week|month)ly|quarterly|yearly"
+        r"|(semi-?|bi-?)?annual(ly)?|every|each|once|twice|continu\w+|regular(ly)?|periodic\w*)\b",
         re.I,
     ),
     "how long": re.compile(
-        rf"{_PERIOD}|\b(immediate\w*|at once|prompt\w*|until|indefinite\w*|delay|upon|as soon)\b",
+        rf"({_NUMBER}\)?|\b(an?|same|next|last))[ -]?(\w+ )?{_TIME}|\d ?(h|hrs?|mins?)\b"
+        r"|\b(immediate\w*|at once|prompt\w*|until|indefinite\w*|delay|upon|as soon)\b",
         re.I,
     ),
-    "how many": re.compile(_NUMBER, re.I),
+    "how many": re.compile(rf"{_NUMBER}\b(?![ -]{_TIME})|\b(none|no|never)\b", re.I),
     "what happened": re.compile(
         r"\b((19|20)\d\d|never|ha(s|ve) (not|had)|(last|past|recent|latest) (\w+ ){0,3}"
         r"(years?|months|was|were))\b",
@@ -52,6 +49,7 @@ _OFFERING = (
 _DENIAL = re.compile(
     rf"(?:\b(?:do|does|did|has|have|is|are|will|can) ?(?:not|never)|n[’']t|\bno longer)"
     rf" (?:(?:\w+ly|yet|been|be|an?) ){{0,2}}(?:(?:[A-Z\d]\S* ){{0,3}}){_OFFERING}"
+    r"|\b[Ww]e (?:(?:do|can|have) ?(?:not|never)|don[’']t|never)\b"
     r"|\b(?:have|has|hold|holds|offers?|there (?:is|are)) no\b|^No\b.{3,60}\b(?:in place|exists)"
     r"|\b(?:is|are) (?:out of scope|unsupported|unavailable|excluded)\b"
 )

@@ -15,8 +15,9 @@ from bidloom.library.scrutiny import (
 )
 
 NEAREST = 5
-_RELEVANT = 0.36  # the least score of a passage that says something on the question
-_PER_OMISSION = 0.02  # and how much more it needs for each rare thing that it leaves out
+_RELEVANT = 0.415  # the least score of a passage that says something on the question
+_PER_OMISSION = 0.025  # a long requirement resembles everything: more for each thing left out
+_RELEVANT_IF_LINKED = 0.38  # like work for another customer is told in that customer's words
 _AS_GOOD = 0.8  # of the best score, for a further passage
 _THOROUGH = 2 / 3  # the least cover of a full answer
 _RARE = 0.85  # a word this rare in the library is unlikely to be there in other words
@@ -88,8 +89,8 @@ def _is_relevant(ask: Ask, found: Ranked, linked: Collection[str]) -> bool:
     elif found.meaning < _UNRELATED:
         return False
     if (case := found.passage.case) and case.id in linked:
-        return found.score >= _RELEVANT  # like work for another customer, in that customer's words
-    return found.score >= _RELEVANT + _PER_OMISSION * min(found.omitted, 8)
+        return found.score >= _RELEVANT_IF_LINKED
+    return found.score >= _RELEVANT + _PER_OMISSION * min(max(found.omitted - 3, 0), 5)
 
 
 def _is_exact(ask: Ask, found: Ranked) -> bool:
