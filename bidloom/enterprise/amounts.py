@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from bidloom.errors import BadInput
 
-_SIGN = r"[A-Z]{3}|[A-Z]{0,2}[$£€¥]"
-_AMOUNT = re.compile(rf"([-−]?)({_SIGN})?\s?([-−]?)([\d.,'’\s]{{1,30}}?)\s?({_SIGN})?")
+SIGN = r"[A-Z]{3}|[A-Z]{0,2}[$£€¥]"
+_AMOUNT = re.compile(rf"([-−]?)({SIGN})?\s?([-−]?)([\d.,'’\s]{{1,30}}?)\s?({SIGN})?")
 _SPELLINGS = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}})(?:[{mark}]\d+)?"
@@ -36,6 +36,8 @@ class Amounts:
     def read(self, value: str | Decimal, where: str) -> Amount:
         if isinstance(value, Decimal):
             return Amount(value, "")
+        if not value:
+            raise BadInput(f"{where}: a number is missing")
         readings = _readings(value)
         if self._mark in readings:
             return readings[self._mark]

@@ -9,7 +9,7 @@ from decimal import ROUND_HALF_UP, Decimal, localcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from bidloom.enterprise.amounts import Amounts
+from bidloom.enterprise.amounts import SIGN, Amounts
 from bidloom.enterprise.config import Crm, Rates
 from bidloom.enterprise.evidence import passage
 from bidloom.enterprise.model import Looked
@@ -87,6 +87,8 @@ def _lines(card: Rows, source: Rates, crm: Rows, record: Row, settings: Crm) -> 
 
 def _line_currency(row: Row, stated: str, sign: str) -> str:
     stated = {sign: code for code, sign in _SIGNS.items()}.get(stated, stated)
+    if stated and not re.fullmatch(SIGN, stated):
+        raise BadInput(f"{row.where}: “{stated}” is not a currency code, such as USD")
     clash = sign != stated if sign.isalpha() else bool(sign) and stated in _SIGNS
     if stated and clash:
         raise BadInput(f"{row.where}: the rate is in {sign}, but its currency is {stated}")

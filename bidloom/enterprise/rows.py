@@ -8,6 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from string import ascii_uppercase, digits
 from typing import Any
+from unicodedata import normalize
 
 from bidloom.documents import limits
 from bidloom.documents.builder import clean
@@ -53,7 +54,7 @@ class Rows:
 
 def key(heading: str) -> str:
     """Equal for "Opportunity ID", "opportunity_id" and "opportunityId"."""
-    return _NOT_A_NAME.sub("", heading).casefold()
+    return _NOT_A_NAME.sub("", normalize("NFKC", heading)).casefold()
 
 
 def read_rows(path: Path, source: Source, names: Names, required: Sequence[str]) -> Rows:

@@ -5,6 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from bidloom.documents.model import Upload
+from bidloom.errors import BadInput
 from bidloom.exports.questionnaire.find import PREFIX, questionnaires
 from bidloom.writing.proposal import Proposal
 
@@ -30,11 +31,14 @@ def export_files(
     from bidloom.exports.word.document import WordFile
 
     word = WordFile(proposal, template, draft=draft)
+    warnings = _warnings(proposal, word.length)
     answered, outcomes = {}, dict[str, str]()
     for name, data, rows in questionnaires(proposal, uploads):
-        answered[name], found = fill(data, rows, proposal, draft=draft)
-        outcomes |= found
-    warnings = _warnings(proposal, word.length)
+        try:
+            answered[name], found = fill(data, rows, proposal, draft=draft)
+            outcomes |= found
+        except BadInput as fault:  # the answers are not lost: the matrix has them
+            warnings.append(f"{rows[0].place.file} could not be filled in: {fault}.")
     return {
         "proposal.md": render_markdown(proposal, draft=draft).encode(),
         "proposal.json": proposal.model_dump_json(indent=1).encode(),

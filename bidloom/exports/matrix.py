@@ -31,6 +31,7 @@ _STATUS_FILLS = {
 }
 _LINE_POINTS = 13
 _MOST_LINES = 14  # a taller row fills the screen; the rest shows in the formula bar
+_PRINTED_COLUMNS = 7  # any more would shrink the text past reading
 # Column headings, with their widths in characters.
 _MATRIX = {
     "Number": 11,
@@ -174,6 +175,7 @@ class _Book:
         if "Status" in columns and last:
             self._colour(sheet, list(columns).index("Status"), last)
         self._set_up_printing(sheet)
+        sheet.print_area(0, 0, last, min(len(columns), _PRINTED_COLUMNS) - 1)
 
     def _write(self, sheet: Any, row: int, column: int, value: Value) -> None:
         if isinstance(value, date):

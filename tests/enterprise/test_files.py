@@ -142,6 +142,8 @@ def test_an_amount_reads_the_same_in_every_spelling(cents, marks):
         ({"rates_csv": RATES.replace("19.99,GBP", "19.99,USD")}, "mixes GBP and USD"),
         ({"rates_csv": RATES.replace("19.99", "$19.99")}, r"row 3: the rate is in \$"),
         ({"rates_csv": RATES.replace("19.99", "POA")}, "row 3: “POA” is not a number"),
+        ({"rates_csv": RATES.replace("19.99", "")}, "row 3: a number is missing"),
+        ({"rates_csv": RATES.replace("GBP", "Quid")}, "“QUID” is not a currency code"),
         ({"rates_csv": RATES.replace("6000", "6,000")}, "row 4 has a value in column F"),
         ({"rates_csv": RATES.replace("month", "fortnight")}, "the period “fortnight”"),
         ({"rates_csv": RATES.replace("Berths", "Quays")}, "no column “Quays”, which rates.csv"),

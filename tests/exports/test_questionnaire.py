@@ -214,3 +214,13 @@ def test_workbooks_in_archives_come_back_under_safe_and_distinct_names():
 def test_addresses_agree_with_openpyxl(row, column):
     address = f"{openpyxl.utils.get_column_letter(column)}{row}"
     assert (At.of(address), str(At(row, column))) == ((row, column), address)
+
+
+def test_a_workbook_that_cannot_be_edited_costs_no_other_file():
+    with ZipFile(BytesIO(workbook([["Question", "Answer"], [OPEN]]))) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    parts["xl/worksheets/sheet1.xml"] += b"<stray>"
+    files = export(pack(parts.items()), asked(OPEN, "A2"))
+    assert "answered-form.xlsx" not in files
+    summary = dict(openpyxl.load_workbook(BytesIO(files["compliance.xlsx"]))["Summary"].values)
+    assert summary["Warning"].startswith("form.xlsx could not be filled in")

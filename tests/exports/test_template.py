@@ -11,8 +11,9 @@ from docx.shared import Pt
 from bidloom.errors import BadInput
 from bidloom.exports.bundle import check_template
 from bidloom.exports.office import pack
+from bidloom.writing.model import Part
 from bidloom.writing.proposal import DRAFT_MARK
-from tests.exports.proposals import SECRET, proposal
+from tests.exports.proposals import SECRET, label, proposal, section
 from tests.exports.test_word import everything_in, paragraphs, word
 
 
@@ -75,6 +76,13 @@ def test_headings_are_headings_in_any_kind_of_template(house, tmp_path, name, sw
     document = docx.Document(BytesIO(word(proposal(), saved(house, tmp_path, name, swap))))
     headings = [p.text for p in document.paragraphs if p.style.name == "Heading 1"]
     assert headings[:2] == ["Executive summary", "Our approach"]
+
+
+def test_the_buyers_number_replaces_a_templates_own(house, tmp_path):
+    headings = [Part(kind="heading", sentences=[label(text)]) for text in ("3.1 Backups", "Tides")]
+    whole = proposal(sections=[section("s", "Approach", *headings)])
+    body = docx.Document(BytesIO(word(whole, saved(house, tmp_path)))).element.body
+    assert [p.text for p in body.xpath("w:p[w:pPr/w:numPr/w:numId/@w:val='0']")] == ["3.1 Backups"]
 
 
 def test_a_template_gives_the_same_bytes_each_time(house, tmp_path):

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from bidloom.errors import BadInput
 from bidloom.exports.office import cell_text
 from bidloom.exports.questionnaire.sheet import At, Sheet
 from bidloom.exports.questionnaire.slots import Columns, Slots
-from bidloom.exports.questionnaire.workbook import Workbook
+from bidloom.exports.questionnaire.workbook import DAMAGE, Workbook
 from bidloom.text.words import words
 from bidloom.writing.proposal import Compliance, Proposal, Source
 
@@ -30,9 +31,15 @@ class Filled(NamedTuple):
 
 def fill(data: bytes, rows: Sequence[Compliance], proposal: Proposal, *, draft: bool) -> Filled:
     """`rows` are the requirements whose place is a cell of this workbook."""
-    workbook = Workbook(data)
     answers = _Answers(proposal, DRAFT_PREFIX if draft else "")
-    outcomes = dict.fromkeys((row.id for row in rows), "No free cell for the answer.")
+    try:
+        return _fill(Workbook(data), rows, answers)
+    except DAMAGE as error:
+        raise BadInput(f"a part of it is missing or damaged ({error})") from error
+
+
+def _fill(workbook: Workbook, rows: Sequence[Compliance], answers: "_Answers") -> Filled:
+    outcomes: dict[str, str] = {}
     # One cell may ask several things, and they share the cells for its answer.
     asked: dict[tuple[Sheet, Slots], list[Compliance]] = defaultdict(list)
     for row, sheet, slots in _locate(workbook, rows):
@@ -43,8 +50,8 @@ def fill(data: bytes, rows: Sequence[Compliance], proposal: Proposal, *, draft: 
             done.append(_write_text(sheet, slots.text, answers.text(together)))
         if slots.choice:
             done.append(_write_choice(workbook, sheet, slots.choice, answers.verdict(together)))
-        if done:
-            outcomes |= dict.fromkeys((row.id for row in together), " ".join(done))
+        outcome = " ".join(done) or "No free cell for the answer."
+        outcomes |= dict.fromkeys((row.id for row in together), outcome)
     return Filled(workbook.save(), outcomes)
 
 

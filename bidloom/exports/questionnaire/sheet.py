@@ -60,7 +60,7 @@ class Area(NamedTuple):
 class Areas[T]:
     """Finds the area around a cell. Sheets have one merge or rule a row, so scanning is slow."""
 
-    _BAND = 32  # rows
+    _BAND = 8  # rows
 
     def __init__(self, areas: Iterator[tuple[Area, T]], rows: int) -> None:
         self._bands: dict[int, list[tuple[Area, T]]] = defaultdict(list)
@@ -88,8 +88,13 @@ def is_on(flag: str | None) -> bool:
 
 class Sheet:
     def __init__(
-        self, root: etree._Element, values: Sequence[Sequence[object]], unlocked: frozenset[str]
+        self,
+        name: str,
+        root: etree._Element,
+        values: Sequence[Sequence[object]],
+        unlocked: frozenset[str],
     ) -> None:
+        self.name = name
         self.root = root
         self.changed = False
         self.width = max(map(len, values), default=0)
@@ -117,10 +122,6 @@ class Sheet:
 
     def rule(self, at: At) -> Rule | None:
         return self._rules.around(at)
-
-    @property
-    def has_formulas(self) -> bool:
-        return self.root.find("{*}sheetData/{*}row/{*}c/{*}f") is not None
 
     def is_free(self, at: At) -> bool:
         """Empty, in view, and open to typing."""

@@ -21,6 +21,7 @@ _CUES: dict[Role, str] = {
     "answer": r"answer|response|reply|respuesta|resposta|antwort|réponse",
 }
 _ROLES = {role: re.compile(rf"\b(?:{cue})", re.IGNORECASE) for role, cue in _CUES.items()}
+_THEIR_SHEET = re.compile("analyst|evalua|scor|review|instruction", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)")
 _PROMPT = re.compile(r"(?:\w+ )?(?:answer|response|respuesta) ?:", re.IGNORECASE)
 _CLOSED = re.compile(r"(?:do|does|did|is|are|was|were|has|have|can|will|would)\b", re.IGNORECASE)
@@ -45,10 +46,12 @@ class Columns:
             if row not in question_rows and (roles := self._header(row))
         }
         self._header_rows = list(self._headers)
+        # Where no heading says, the first unused column takes the answers.
         self._blank = [
             column
             for column in self._right
-            if not any(sheet.text(At(row, column)) for row in range(1, min(question_rows)))
+            if not _THEIR_SHEET.search(sheet.name)
+            and not any(sheet.text(At(row, column)) for row in range(1, min(question_rows)))
         ]
 
     def slots(self, question: At) -> Slots:

@@ -8,15 +8,17 @@ import posixpath
 import re
 from functools import cached_property
 from io import BytesIO
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from lxml import etree  # type: ignore[import-untyped]
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook
 
 from bidloom.exports.office import pack
 from bidloom.exports.questionnaire.sheet import Sheet, is_on
 
+DAMAGE = (KeyError, ValueError, StopIteration, BadZipFile, CalamineError, etree.LxmlError)
 _REFERENCE = re.compile(r"(?:'((?:[^']|'')+)'|([^'!]+))!(.+)")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _LATER_THAN_CALC = frozenset(
     """oleSize customWorkbookViews pivotCaches smartTagPr smartTagTypes webPublishing
     fileRecoveryPr webPublishObjects extLst""".split()  # noqa: SIM905
@@ -42,7 +44,7 @@ class Workbook:
         if name not in self._sheets and name in self._parts:
             values = self._values.get_sheet_by_name(name, load_merged_cells=False)
             rows = values.to_python(skip_empty_area=False)
-            self._sheets[name] = Sheet(self._parse(self._parts[name]), rows, self._unlocked)
+            self._sheets[name] = Sheet(name, self._parse(self._parts[name]), rows, self._unlocked)
         return self._sheets.get(name)
 
     def choices(self, source: str, home: Sheet) -> list[str]:
@@ -57,7 +59,7 @@ class Workbook:
 
     def save(self) -> bytes:
         changed = {self._parts[name]: s.root for name, s in self._sheets.items() if s.changed}
-        if changed and any(s.has_formulas for s in self._sheets.values()) | self._has_chain:
+        if changed and self._has_formulas:
             changed[self._main] = self._recalculating()
         return pack(
             (name, _serialise(changed[name]) if name in changed else self._archive.read(name))
@@ -65,8 +67,8 @@ class Workbook:
         )
 
     @property
-    def _has_chain(self) -> bool:
-        return any(kind == "calcChain" for kind, _ in self._related_parts.values())
+    def _has_formulas(self) -> bool:
+        return any(_FORMULA.search(self._archive.read(part)) for part in self._parts.values())
 
     def _recalculating(self) -> etree._Element:
         """The buyer's scores depend on the answers, so their cached results are now stale."""

@@ -1,7 +1,6 @@
 """The proposal as blocks. The words come from the records, as those of `proposal.md` do."""
 
 from collections.abc import Iterator, Sequence
-from math import sqrt
 
 from bidloom.exports.word.blocks import Block, Paragraph, Run, Table
 from bidloom.exports.word.pages import text_width
@@ -111,9 +110,9 @@ def _table(rows: list[list[list[Run]]]) -> Table:
     rows = [row + [[]] * (count - len(row)) for row in rows]
     sample = rows[:: max(1, len(rows) // 200)]
     columns = [["".join(run.text for run in row[at]) for row in sample] for at in range(count)]
-    least = [min(max(map(_widest_word, texts)) + 2, 12) for texts in columns]
-    wanted = [max(map(len, texts)) * 0.55 + 2 for texts in columns]
-    bulk = [sqrt(sum(map(len, texts)) + 1) for texts in columns]
+    least = list(map(_least_width, columns))
+    wanted = [max(text_width(text[:100]) for text in texts) * 1.05 + 1.6 for texts in columns]
+    bulk = [sum(map(len, texts)) + 1 for texts in columns]
     spare = max(_TABLE_EMS - sum(least), 0)
     widths = list(least)
     # Short columns are settled first, and what they do not need goes to the long ones.
@@ -126,5 +125,8 @@ def _table(rows: list[list[list[Run]]]) -> Table:
     return Table(rows, [width / sum(widths) for width in widths])
 
 
-def _widest_word(text: str) -> float:
-    return max(map(text_width, text.split()), default=0) * 1.1
+def _least_width(texts: list[str]) -> float:
+    """Room for the heading's words and nearly all others: one long word may break instead."""
+    heading, *cells = (max(map(text_width, text.split()), default=0) for text in texts)
+    usual = sorted(cells)[len(cells) * 19 // 20] if cells else 0
+    return min(max(heading * 1.1, usual) + 1.6, 12)

@@ -4,6 +4,7 @@ python-docx takes time in proportion to a table's size for every cell it hands o
 whole tree in memory. Joining strings does neither.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from html import escape
 from urllib.parse import quote
@@ -18,6 +19,7 @@ _TEXT = '<w:t xml:space="preserve">'
 _BEGIN, _RESULT, _END = (
     f'<w:r><w:fldChar w:fldCharType="{mark}"/></w:r>' for mark in ("begin", "separate", "end")
 )
+_NUMBERED = re.compile(r"[A-Z]{0,6}[-.]?\d")
 _FIRST_BOOKMARK = 900_000_000  # clear of those in a firm's template
 # Two tables with no paragraph between them become one.
 _BELOW_TABLE = (
@@ -90,6 +92,9 @@ class Markup:
         look = f'<w:pStyle w:val="{self._ids[paragraph.style]}"/>'
         look += "<w:keepNext/>" * paragraph.keep_with_next
         look += "<w:pageBreakBefore/>" * paragraph.new_page
+        if paragraph.style.startswith("Heading") and _NUMBERED.match(paragraph.text):
+            # The buyer's own number takes the place of the template's.
+            look += '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="0"/></w:numPr>'
         if paragraph.space_before:
             look += f'<w:spacing w:before="{paragraph.space_before * 20}"/>'
         return f"<w:p><w:pPr>{look}</w:pPr>{content}</w:p>"

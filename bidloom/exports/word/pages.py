@@ -32,6 +32,7 @@ _CITATION_SIZE = 8
 CELL_PADDING = 9  # points, both sides together
 TABLE_GAP = 8  # points below a table
 _RULE = 0.5
+_LEADING = 2  # the space under a page's last line may fall in the margin
 
 
 class Pager:
@@ -40,7 +41,7 @@ class Pager:
     def __init__(self, styles: Styles, width: float, height: float) -> None:
         self.page = 1
         self._measures = cache(styles.measures)
-        self._width, self._height = width, height
+        self._width, self._height = width, height + _LEADING
         self._used = self._owed = 0.0  # how far down the page, and the space due after that
 
     def place(self, blocks: list[Block]) -> list[int]:

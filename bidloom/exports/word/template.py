@@ -114,6 +114,8 @@ class Template:
         if unknown:
             known = ", ".join(f"{{{{{name}}}}}" for name in (*FIELDS, "proposal"))
             return f"it has the placeholder {{{{{min(unknown)}}}}}, and Bidloom knows {known}"
+        if self._body.prefix != "w":
+            return "it was not saved by a word processor. Open it in Word and save it again"
         return "its margins leave no room for text" if min(self.text_area) < 144 else None
 
     def _clear(self) -> Any:
