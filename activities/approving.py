@@ -38,11 +38,16 @@ async def take_decision(work: Work, approval_id: str, timed_out: bool) -> dict[s
         approval = await asyncio.to_thread(
             approvals.conclude, work.store, approval, "expired", "Bidloom"
         )
-    if approval.kind == "sign_off" and approval.state not in ("approved", "pending"):
+    if approval.decision is None:
+        return _state(approval)
+    outbox = work.store.outbox
+    if approval.kind == "sign_off" and approval.state != "approved":
         await work.note(state="waiting", stage=UNSIGNED)
-    elif approval.decision:
-        await asyncio.to_thread(work.store.outbox.note, Errand(kind="start", job=work.job))
+    else:
+        await asyncio.to_thread(outbox.note, Errand(kind="start", job=work.job))
         await work.note(state="running")
+    taken = Errand(kind="decision", job=work.job, subject=approval.id)
+    await asyncio.to_thread(outbox.strike, taken)
     return _state(approval)
 
 

@@ -6,6 +6,7 @@ from activities.step import activity
 from bidloom.errors import PassingFault
 from bidloom.runs.events import find_event, log_delivery
 from bidloom.services import services
+from bidloom.telemetry import step_span
 
 
 async def deliver_event(run: str, event: str) -> None:
@@ -14,8 +15,8 @@ async def deliver_event(run: str, event: str) -> None:
 
 def _deliver(run_id: str, event_id: str) -> None:
     store, channels = services().runs, services().channels
-    event = find_event(store, run_id, event_id)
-    if event is None:  # its run has been deleted
+    run, event = store.find(run_id), find_event(store, run_id, event_id)
+    if run is None or event is None:  # its run has been deleted
         return
     if not channels:  # as when a command with other settings holds the hub for a moment
         raise PassingFault("This process has nowhere to send events.")
@@ -24,7 +25,8 @@ def _deliver(run_id: str, event_id: str) -> None:
         if event.reached(channel.name):
             continue
         try:
-            channel.send(event, services().link_to(run_id))
+            with step_span(run.trace, run_id, "deliver_event"):
+                channel.send(event, services().link_to(run_id))
         except PassingFault as fault:
             faults.append(fault)
             log_delivery(store, event, channel.name, str(fault))

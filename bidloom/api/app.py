@@ -12,9 +12,19 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.exceptions import ExceptionMiddleware
 
 from bidloom import __version__
-from bidloom.api import approvals, library, operations, opportunities, revisions
+from bidloom.api import (
+    approvals,
+    doctor,
+    library,
+    mcp,
+    operations,
+    opportunities,
+    responses,
+    revisions,
+)
 from bidloom.api.bodies import DOCUMENTED
 from bidloom.api.problems import MEDIA_TYPE, Problem, explain, problem
+from bidloom.pages.routes import PAGES
 from bidloom.record import Record
 from bidloom.runs.dispatch import dispatching
 from bidloom.services import services
@@ -48,8 +58,18 @@ def build_app() -> FastAPI:
         responses={"4XX": _PROBLEM, "5XX": _PROBLEM},
         generate_unique_id_function=lambda route: route.name,
     )
-    for module in (opportunities, revisions, approvals, library, operations):
+    for module in (
+        opportunities,
+        revisions,
+        approvals,
+        library,
+        responses,
+        mcp,
+        operations,
+        doctor,
+    ):
         app.include_router(module.router)
+    app.router.routes += [page.route for page in PAGES]
     for kind in (HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _on_error)
     # FastAPI's own catch-all raises the error again, which the trigger would turn into a bare 500.

@@ -8,16 +8,12 @@ from bidloom.api.bodies import documented, uploads_in
 from bidloom.api.paging import After, Limit, Listing
 from bidloom.errors import BadInput
 from bidloom.library.model import AddReport, Contents, Entry, Finding, Question
-from bidloom.runs.submission import Body, Remark
+from bidloom.runs.submission import Enquiry
 from bidloom.services import services
 
 router = APIRouter(prefix="/api/library", tags=["Library"])
 
 _MAX_FILES = 5000
-
-
-class Enquiry(Body):
-    question: Remark
 
 
 @router.get("")

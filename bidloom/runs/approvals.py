@@ -19,6 +19,7 @@ type ApprovalKind = Literal["research", "sign_off"]
 type Outcome = Literal["approved", "rejected", "expired", "withdrawn"]
 type ApprovalState = Outcome | Literal["pending"]
 
+STAGES = {"research": "approval", "sign_off": "sign_off"}  # of a run that waits for each kind
 _APPROVAL_ID = re.compile(r"[0-9a-f]{24}-[0-9a-f]{12}")
 
 
@@ -58,7 +59,7 @@ def ask(store: RunStore, job: Job, kind: ApprovalKind, items: list[str], hours: 
             run = run.but(approvals=[*run.approvals, approval.id])
         if approval.decision or run.job != job or not run.active:
             return run
-        return run.but(state="waiting", stage="approval" if kind == "research" else "sign_off")
+        return run.but(state="waiting", stage=STAGES[kind])
 
     run = store.update(job.run, wait)
     create_record(store.records, f"approvals/{approval.id}", approval)
@@ -83,7 +84,7 @@ def decide(
     approval = get_approval(store, approval_id)
     run = store.get(approval.opportunity_id)
     wanted: Outcome = "approved" if decision == "approve" else "rejected"
-    if wanted == "approved" and by == run.revisions[0].by:
+    if wanted == "approved" and _identity(by) == _identity(run.revisions[0].by):
         raise Forbidden("Whoever submitted an opportunity cannot approve it.")
     with store.outbox.promise(Errand(kind="decision", job=run.job, subject=approval.id)):
         if now() >= approval.expires_at:
@@ -169,6 +170,12 @@ def _new_or_standing(
         requested_at=at,
         expires_at=at + timedelta(hours=hours),
     )
+
+
+def _identity(name: str) -> str:
+    """A person from Entra ID ends in their object id, which a change of name leaves alone."""
+    found = re.search(r"\([0-9a-f-]{36}\)$", name)
+    return found[0] if found else name
 
 
 def _summary(approval: Approval) -> dict[str, JsonValue]:

@@ -11,7 +11,7 @@ import grpc
 from durabletask.client import AsyncTaskHubGrpcClient, OrchestrationStatus
 
 from bidloom.runs import lifecycle
-from bidloom.runs.approvals import find_approval
+from bidloom.runs.approvals import STAGES, find_approval
 from bidloom.runs.events import find_event
 from bidloom.runs.model import Run, now
 from bidloom.runs.outbox import Errand, courier
@@ -85,11 +85,13 @@ class Dispatcher:
         approval = await asyncio.to_thread(find_approval, self._store, errand.subject)
         if approval is None or approval.decision is None:
             return _overdue(errand)
+        if (run.state, run.stage) != ("waiting", STAGES[approval.kind]):
+            return True
         if await self._status(run.job.instance) in _LIVE:
             await self._client.raise_orchestration_event(run.job.instance, approval.id)
-        elif run.state == "waiting" and run.stage != lifecycle.UNSIGNED:
-            reason = "The orchestration that was waiting for this decision is gone."
-            await asyncio.to_thread(lifecycle.fail, self._store, run.job, reason)
+            return False  # struck by the step that takes the decision
+        reason = "The orchestration that was waiting for this decision is gone."
+        await asyncio.to_thread(lifecycle.fail, self._store, run.job, reason)
         return True
 
     async def _manifest(self, errand: Errand, run: Run) -> bool:

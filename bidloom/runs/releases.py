@@ -29,7 +29,7 @@ class Manifest(Record):
 def store_files(store: RunStore, job: Job, files: dict[str, bytes]) -> tuple[str, dict[str, str]]:
     """The folder is named for its content, so that a retry never meets different files."""
     hashes = {name: hashlib.sha256(data).hexdigest() for name, data in sorted(files.items())}
-    folder = f"{job.run}/r{job.revision}-{digest(*hashes, *hashes.values(), length=10)}"
+    folder = f"runs/{job.run}/r{job.revision}-{digest(*hashes, *hashes.values(), length=10)}"
     for name, data in files.items():
         store.published.create(f"{folder}/{name}", data)
     return folder, hashes

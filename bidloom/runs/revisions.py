@@ -58,7 +58,10 @@ def answer_gap(
     store = services.runs
     run = store.get(run_id)
     questions = {gap: given.question for gap, given in current_inputs(store, run).answers.items()}
-    questions |= {gap.id: gap.question for gap in read_proposal(store, release_of(run)).gaps}
+    proposal = read_proposal(store, release_of(run))
+    # Any requirement may be answered: to confirm a checklist item, or to correct the library.
+    questions |= {requirement.id: requirement.wording for requirement in proposal.requirements}
+    questions |= {gap.id: gap.question for gap in proposal.gaps}
     if gap_id not in questions:
         raise NotFound("The proposal has no gap with that id.")
     answer = ExpertAnswer(question=questions[gap_id], text=text, by=by, on=now().date())
@@ -96,7 +99,8 @@ def discard_edit(store: RunStore, run_id: str, section: str, *, by: str) -> Run:
 
 
 def request_change(store: RunStore, run_id: str, section: str, request: str, *, by: str) -> Run:
-    _section_ref(store, store.get(run_id), section, None)
+    run = store.get(run_id)
+    _section_ref(store, run, section, None)
 
     def requested(inputs: Inputs) -> Inputs:
         if section in inputs.edits:
@@ -104,8 +108,10 @@ def request_change(store: RunStore, run_id: str, section: str, request: str, *, 
                 "A person has edited this section, and a redraft would not touch their words. "
                 "Edit it again, or discard the edit first."
             )
-        asked = [*inputs.requests.get(section, []), request]
-        return inputs.but(requests=inputs.requests | {section: asked})
+        asked = inputs.requests.get(section, [])
+        if asked[-1:] == [request] and run.state in ("queued", "running"):  # sent twice
+            return inputs
+        return inputs.but(requests=inputs.requests | {section: [*asked, request]})
 
     return _revise(store, run_id, "request", by, requested)
 
@@ -154,6 +160,9 @@ def _revise(
         if before.stage == "deleting" or len(before.revisions) >= MAX_REVISIONS:
             raise Conflict(f"The run is being deleted, or has {MAX_REVISIONS:,} revisions.")
         inputs = store.keep(run_id, change(current_inputs(store, before)))
+        repeated = inputs == before.head.inputs and cause != "amendment"
+        if repeated and before.state not in ("failed", "cancelled"):
+            return before
         number = before.head.number + 1
         revision = Revision(number=number, cause=cause, by=by, at=now(), inputs=inputs, key=key)
         stop = Errand(kind="stop", job=before.job)

@@ -91,7 +91,7 @@ class RunStore:
         """Delete a run's files. Its record goes last, so that an interrupted wipe can resume."""
         record = f"runs/{run_id}/run.json"
         run = self.find(run_id)
-        for key in list(self.published.keys(f"{run_id}/")):
+        for key in list(self.published.keys(f"runs/{run_id}/")):
             self.published.delete(key)
         for key in list(self.records.keys(f"runs/{run_id}/")):
             if key != record:

@@ -112,3 +112,7 @@ class SectionEdit(Signed):
 
 class ChangeRequest(Signed):
     request: Remark
+
+
+class Enquiry(Body):
+    question: Remark

@@ -1,0 +1,195 @@
+from tests.support.server import BRIEF, Server
+from tests.support.waiting import until
+
+FEDRAMP = "We received our FedRAMP Moderate authorisation in March 2026."
+TOPICS = {
+    "Security": "encrypt data at rest",
+    "Training": "train staff to use the service",
+    "Governance": "report progress to a steering group",
+    "Hosting": "host the service on Azure",
+    "Delivery": "deliver the pilot in phases",
+}
+TENDER = "\n\n".join(
+    f"## {heading}\n\n"
+    + "\n".join(f"{t + 1}.{n + 1} The supplier must {topic} at site {n + 1}.\n" for n in range(40))
+    for t, (heading, topic) in enumerate(TOPICS.items())
+)
+
+
+def path(run_id, rest=""):
+    return f"/api/opportunities/{run_id}/{rest}".rstrip("/")
+
+
+def revised(api, reply):
+    assert reply.status_code == 202, reply.text
+    assert reply.json()["state"] != "published"
+    return api.wait_for(reply.json()["id"], revision=reply.json()["revision"])
+
+
+def redrafted(status):
+    drafts = [step for step in status["timeline"] if step["name"] == "draft_section"]
+    return {step["label"] for step in drafts if not step["reused"]}
+
+
+def requirements(api, run_id):
+    return {r["text"]: r for r in api.file(run_id, "proposal.json").json()["requirements"]}
+
+
+def fedramp_gap(api, run_id):
+    gaps = api.approver.get(path(run_id, "gaps")).json()["items"]
+    return next(gap for gap in gaps if "FedRAMP" in gap["question"])
+
+
+def answer(api, run_id, gap, **more):
+    return api.approver.post(path(run_id, f"gaps/{gap['id']}"), json={"text": FEDRAMP, **more})
+
+
+def amend(api, run_id, **body):
+    return api.submitter.post(path(run_id, "amendments"), json=body)
+
+
+def test_an_expert_answer_redrafts_only_its_section(firm):
+    api, run_id = firm.api, firm.api.publish()
+    first, gap = api.file(run_id).text, fedramp_gap(api, run_id)
+
+    status = revised(api, answer(api, run_id, gap, by="Ines"))
+
+    assert gap["section"] in redrafted(status)
+    assert redrafted(status) <= {gap["section"], "summary"}
+    proposal = api.file(run_id, "proposal.json").json()
+    assert [s["text"] for s in proposal["sources"] if s["tier"] == "expert"] == [FEDRAMP]
+    assert {r["id"]: r["status"] for r in proposal["requirements"]}[gap["id"]] == "answered"
+    assert api.file(run_id, revision=1).text == first
+    diff = api.approver.get(path(run_id, "revisions/2")).json()["diff"]
+    assert any(line.startswith("+") and FEDRAMP[:-1] in line for line in diff.splitlines())
+    assert firm.events.wait_for(run_id, "proposal.published", 2)["data"]["revision"] == 2
+
+
+def test_an_addendum_keeps_the_rest_with_its_answers_and_edits(api):
+    run_id = api.publish()
+    revised(api, answer(api, run_id, fedramp_gap(api, run_id)))
+    section = api.approver.get(path(run_id, "sections")).json()["items"][0]
+    edit = {"text": f"{section['text']}\n\nWe would be glad to visit.", "revision": 2}
+    where = path(run_id, f"sections/{section['id']}")
+    revised(api, api.approver.put(f"{where}/edit", json=edit))
+    before = requirements(api, run_id)
+
+    assert api.approver.put(f"{where}/edit", json=edit | {"text": "Mine."}).status_code == 409
+    assert api.approver.post(f"{where}/requests", json={"request": "shorter"}).status_code == 409
+    added = "The supplier must provide a telephone help desk."
+    status = revised(api, amend(api, run_id, text=added))
+
+    assert requirements(api, run_id).keys() == before.keys() | {added}
+    changes = api.submitter.get(path(run_id, f"revisions/{status['revision']}")).json()["changes"]
+    assert ([r["text"] for r in changes["added"]], changes["removed"]) == ([added], [])
+    assert "We would be glad to visit" in api.file(run_id).text
+    assert FEDRAMP[:-1] in api.file(run_id).text
+
+    revised(api, api.approver.delete(f"{where}/edit"))
+    assert "glad to visit" not in api.file(run_id).text
+
+
+def test_changing_one_requirement_in_two_hundred_redrafts_its_section_and_the_summary(api):
+    run_id = api.publish(TENDER)
+    assert len(requirements(api, run_id)) == 200
+    old, new = "host the service on Azure at site 7.", "host the service on Azure at site 77."
+    renumbered = TENDER.replace(old, new).replace("\n2.", "\n9.")
+
+    status = revised(api, amend(api, run_id, text=renumbered, mode="replace"))
+
+    changes = api.file(run_id, "changes.json").json()
+    assert (changes["added"], changes["removed"]) == ([], [])
+    assert [change["after"]["text"] for change in changes["changed"]] == [
+        f"The supplier must {new}"
+    ]
+    assert len(redrafted(status) - {"summary"}) == 1
+
+
+def test_an_unreadable_amendment_loses_nothing(api):
+    run_id = api.publish()
+    first = api.file(run_id).text
+    broken = {"files": ("addendum.pdf", b"%PDF-1.7 and then nothing")}
+    assert api.submitter.post(path(run_id, "amendments"), files=broken).status_code == 202
+    assert "addendum.pdf" in api.wait_for(run_id, "failed")["error"]
+    assert api.file(run_id).text == first
+
+    revised(api, amend(api, run_id, text="The supplier must test backups."))
+    assert "The supplier must test backups." in requirements(api, run_id)
+
+
+def test_quick_amendments_all_count_and_a_repeated_one_counts_once(api):
+    run_id = api.submit()
+    texts = [f"The supplier must staff desk {number}." for number in (1, 2, 3)]
+    for text in (*texts, texts[0]):
+        api.submitter.post(
+            path(run_id, "amendments"), json={"text": text}, headers={"Idempotency-Key": text}
+        )
+    api.wait_for(run_id, revision=4)
+    assert set(texts) <= requirements(api, run_id).keys()
+
+
+def test_replacing_a_file_that_the_run_lacks_is_refused(api):
+    files = [("files", ("a.md", BRIEF.encode())), ("files", ("b.md", b"They must be quick."))]
+    run_id = api.submitter.post("/api/opportunities", files=files).json()["id"]
+    reply = api.submitter.post(
+        path(run_id, "amendments"), files={"files": ("c.md", b"New.")}, data={"mode": "replace"}
+    )
+    assert reply.status_code == 422 and "a.md, b.md" in reply.json()["detail"]
+
+
+def test_sign_off_is_bound_to_one_revision(firm):
+    api, run_id = firm.api, firm.api.submit(sign_off=True)
+    first = api.pending(run_id)
+    status = api.status(run_id)
+    assert status["draft"] and status["revisions"][0]["digest"] in first["task"]
+    draft = api.file(run_id).text
+
+    answer(api, run_id, fedramp_gap(api, run_id))
+    assert api.decide(first).status_code == 409
+    api.decide(api.pending(run_id), "reject", comment="Not yet.")
+    assert api.wait_for(run_id, "waiting", stage="unsigned")["draft"]
+    assert not firm.events.about(run_id, "proposal.published")
+
+    api.approver.post(path(run_id, "retry"))
+    api.decide(api.pending(run_id))
+    assert not api.wait_for(run_id)["draft"]
+    assert "signed off" in draft and "signed off" not in api.file(run_id).text
+    assert firm.events.wait_for(run_id, "proposal.published")["data"]["revision"] == 2
+
+    amend(api, run_id, text="The supplier must test backups.")
+    assert api.pending(run_id)["kind"] == "sign_off"
+    assert api.status(run_id)["draft"]
+
+
+def test_deleting_a_run_leaves_nothing_of_it(firm):
+    api = firm.api
+    run_id = api.submit(research={"questions": ["To be forgotten?"]})
+    api.decide(api.pending(run_id))
+    firm.events.wait_for(run_id, "proposal.published")
+    assert api.submitter.delete(path(run_id)).status_code == 403
+
+    assert api.approver.delete(path(run_id)).status_code == 202
+
+    assert api.approver.get(path(run_id)).status_code == 404
+    until(lambda: not [p for p in api.home.rglob("*") if run_id in str(p)], 10)
+
+
+def test_a_saved_answer_serves_the_next_bid_and_a_removed_entry_is_not_cited(stocked_home):
+    asked = "The supplier must hold a FedRAMP authorisation."
+    with Server(stocked_home()) as api:
+        first = api.publish()
+        revised(api, answer(api, first, fedramp_gap(api, first), save=True))
+        second = api.publish()
+        assert requirements(api, second)[asked]["status"] == "answered"
+
+        entries = api.approver.get("/api/library").json()["items"]
+        (saved,) = (entry for entry in entries if entry["kind"] == "answer")
+        assert FEDRAMP in api.approver.get(f"/api/library/{saved['id']}").text
+        assert api.approver.delete(f"/api/library/{saved['id']}").status_code == 200
+        assert requirements(api, api.publish())[asked]["status"] == "gap"
+        assert FEDRAMP in api.file(second, "proposal.json").text
+
+        added = api.approver.post("/api/library", files={"files": ("certs.md", FEDRAMP.encode())})
+        assert [change["action"] for change in added.json()["changes"]] == ["added"]
+        found = api.approver.post("/api/library/ask", json={"question": asked}).json()
+        assert found["passages"][0]["text"] == FEDRAMP
