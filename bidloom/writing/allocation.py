@@ -13,6 +13,7 @@ from bidloom.writing.stock import NEGATIVE, Candidate, Stock, declines, fingerpr
 _USE_WEIGHT = {"precedent": 0.6}
 _NEARLY_AS_GOOD = 0.7
 _ACHIEVED = re.compile(r"\b[Ww]e\b|%|\bfrom .+ to \w")
+_OFFERS = re.compile(r"\b(?:will|propose)\b")
 _NOT_PROSE = 0.7
 _LEAST_ECHO = {"partial": 0.45, "answered": 0.25}
 _LONG = 8  # subjects in a requirement
@@ -78,11 +79,17 @@ class Allocator:
             self._round_out(need)
         return {need.finding.id: self._in_order(need.chosen) for need in served}
 
-    def fill(self, passages: Iterable[Passage], paragraphs: int, words: int) -> list[Line]:
-        """The first few paragraphs that no requirement has drawn on, general ones first."""
+    def fill(
+        self, passages: Iterable[Passage], paragraphs: int, words: int, *, stories: bool = False
+    ) -> list[Line]:
+        """The first few paragraphs that no requirement has drawn on, general ones first.
+        What happened on another project is left out unless `stories` are wanted."""
         options = [free for passage in passages for free in self._free_paragraphs(passage)]
         options = [option for option in options if not _is_sized_offer(option[0].line)]
-        options = [o for o in options if _reads_well(o[0].line)] or options[:1]
+        options = [o for o in options if stories or o[0].line.use != "result"]
+        options = [o for o in options if _reads_well(o[0].line)] or [
+            o for o in options if _OFFERS.search(o[0].line.quote)
+        ][:1]
         options.sort(key=lambda option: option[0].line.use == "precedent")
         need = Need("", "", Finding(id="", status="gap", reason=""), words)
         for opening, *rest in options:
@@ -132,8 +139,10 @@ class Allocator:
         heading = self._stock.passages[candidate.line.source].heading.rpartition(" > ")[2]
         shared = asked & (candidate.terms | subjects(heading))
         measured = _measures(need.own) & _measures(candidate.line.quote)
+        stems = sum(subject[0].isalnum() for subject in shared)
+        distinct = max(stems, len(shared) - stems)  # a word and its synonym count once
         enough = 2 if need.finding.status == "partial" else 1
-        if asked.isdisjoint(candidate.terms) or len(shared) + len(measured) < enough:
+        if asked.isdisjoint(candidate.terms) or distinct + len(measured) < enough:
             return 0
         # One sentence cannot be expected to echo the whole of a long requirement.
         whole = sum(map(self._stock.weight, sorted(asked))) * min(1, _LONG / len(asked))

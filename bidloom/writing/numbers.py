@@ -6,6 +6,8 @@ from itertools import groupby
 from bidloom.shredding.model import Requirement
 from bidloom.writing.model import Part, Sentence
 
+_MOST = 10
+
 
 class BuyersNumbers:
     def __init__(self, requirements: Sequence[Requirement]) -> None:
@@ -20,7 +22,8 @@ class BuyersNumbers:
         for _, run in groupby(enumerate(found), lambda pair: pair[1][0] - pair[0]):
             numbers = list(dict.fromkeys(str(number) for _, (_, number) in run))
             spans += numbers if len(numbers) < 3 else [f"{numbers[0]} to {numbers[-1]}"]
-        return ", ".join(dict.fromkeys(spans))
+        distinct = list(dict.fromkeys(spans))
+        return ", ".join(distinct) if len(distinct) <= _MOST else f"from {found[0][1]}"
 
     def added_to(self, part: Part) -> Part:
         """Before a requirement's heading, and after an open item in a list."""

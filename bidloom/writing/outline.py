@@ -26,6 +26,7 @@ _WORDS_PER_PAGE = 350  # leaves room for headings and tables
 _ANSWER_WORDS = 85
 _OPENING_WORDS = 150
 _BACKGROUND_SENTENCES = 6
+_SHORT_BRIEF = 8  # requirements
 # What a past bid says on these was true of that bid alone.
 _OF_ONE_BID = ("situation", "timeline", "team", "support", "criteria", "price")
 _STORY = re.compile(r"\b(?:I|[Mm]y) ")  # a user story is no background
@@ -175,7 +176,7 @@ class _Planner:
         return lines if lines and lines == self._from_library(lines) else None
 
     def _opening(self, slot: Slot, answers: dict[str, list[Line]]) -> list[Line]:
-        """What a section says of its own accord. One that has answers needs no more."""
+        """What a section says of its own accord. In a tender, one with answers needs no more."""
         if SUMMARY in slot.topics:
             profile = [
                 p for p in self._related["experience"] if not p.case and _PROFILE.match(p.text)
@@ -187,7 +188,7 @@ class _Planner:
         said += [line for r in slot.requirements for line in answers.get(r.id, [])]
         if "metrics" in slot.topics and all(line.use != "result" for line in said):
             return self._allocator.headlines(self._related["metrics"], 1 if said else 2)
-        if said:
+        if said and len(self._findings) > _SHORT_BRIEF:
             return []
         passages = [
             passage
@@ -196,7 +197,12 @@ class _Planner:
             if topic not in (_OF_ONE_BID if passage.case else ("situation",))
         ]
         room = self._room(slot, 2, _OPENING_WORDS)
-        return self._allocator.fill(passages, 1 if slot.requirements else 3, room)
+        return self._allocator.fill(
+            passages,
+            1 if slot.requirements and not said else 3,
+            room,
+            stories=not {"lessons", "experience"}.isdisjoint(slot.topics),
+        )
 
     def _brief(
         self, slot: Slot, opening: list[Line], answers: dict[str, list[Line]]
@@ -223,10 +229,12 @@ class _Planner:
         lines = [line for passage in self._background for line in lines_of(passage, "context")]
         if "situation" in slot.topics:
             return lines[:_BACKGROUND_SENTENCES]
-        if SUMMARY not in slot.topics or not lines:
+        if SUMMARY not in slot.topics:
             return []
-        goal = max(lines, key=lambda line: bool(GOAL.match(line.quote)))
-        return [Line(source=goal.source, quote=goal.quote, use="goal")]
+        goals = [line for line in lines if GOAL.match(line.quote)] or (
+            lines if len(lines) < 4 else []
+        )
+        return [line.but(use="goal") for line in goals[:1]]
 
     def _ask(self, requirement: Requirement, lines: list[Line]) -> Ask:
         finding = self._findings.get(requirement.id) or Finding(id="", status="gap", reason="")

@@ -12,7 +12,7 @@ from bidloom.text.words import STOP_WORDS
 from bidloom.writing.model import Ask, Citation, Line, Sentence
 
 GAP_OPENING = "[Input needed: "
-CONFIRM = "confirm that this answers it in full"
+CONFIRM = "confirm that this answer is complete"
 SEE = "See also "
 WE_WILL = re.compile(
     r"We(?: will| would| shall|['’]ll| propose to| plan to) (?:also |then )?(?!not)"
@@ -28,7 +28,8 @@ DUTY = re.compile(
     re.I,
 )
 GOAL = re.compile(
-    r"(?!I )[A-Z][^,;:]{1,60}? (?:is )?(?P<verb>want|would like|aim|seek|need)(?:s|ing)? (?:to )?"
+    r"(?:We|(?:\S+ ){0,7}?(?!I )[A-Z][^\s,;:]*|(?:The|Our|An?) (?:[a-z-]+ ){0,3}?[a-z]+(?= \w+s )) "
+    r"(?:is |are )?(?P<verb>want|would like|aim|seek|need)(?:s|ing)? (?!of |for )(?:to )?"
 )
 _DESCRIBE = re.compile(
     r"(?:please )?(?:briefly )?(?:describe|explain|outline|set out|tell us|detail|state|list)"
@@ -40,14 +41,18 @@ _YOU = re.compile(r"\b((?:how|what|whether|that|when|where|which|why|if) )you\b"
 _BREAKS = (
     re.compile(r"[.;:?] | \(| [–—-] |,? (?:including|such as|so that|in order to|which|e\.g\.)\b"),
     re.compile(r", (?:and|with|but|or|using|covering|from|to|by|in|at|for|each|where|when)\b"),
-    re.compile(r" (?:within|by|before|after|using|through|throughout|during|with (?=[A-Z]))\b"),
+    re.compile(r" (?:within|by|before|after|using|through|throughout|during)\b"),
 )
 _SPEAKS = re.compile(r"\b(?:[Ww]e|[Oo]ur|us|[Yy]our?)\b")  # the buyer's "we" is not ours
 _DEMAND = re.compile(r"\?|^[A-Z][^,;]{2,60} (?:must|shall|should) ")
 _CAPTION_WORDS = 16
 _TERSE_WORDS = 8
+_MOST_ITEMS = 6
+_IN_THE_TABLE = "as listed in the compliance table"
 _PLACED = re.compile(r"^(?:For|At|In|On) |\bfor an? |^We (?:learn|found that)")
-_COMMON_OPENERS = STOP_WORDS | {"every", "after", "within", "most", "both", "one", "two", "three"}
+_OPENERS = "every after before between during within more most both one two three over through once"
+_COMMON_OPENERS = STOP_WORDS.union(_OPENERS.split())
+_EARLIER = re.compile("On an earlier project, |From an earlier project: ")
 
 
 def shorten(text: str, limit: int) -> str | None:
@@ -73,6 +78,10 @@ def caption(ask: Ask) -> str:
         if not re.search(r"\b(?:we|our|us)\b", text, re.I):
             text = re.sub(r"\byour\b", "our", _YOU.sub(r"\1we", text))
     return _opening(text)
+
+
+def is_terse(ask: Ask) -> bool:
+    return len(caption(ask).split()) <= _TERSE_WORDS and not _SPEAKS.match(ask.text)
 
 
 def captions(ask: Ask) -> list[str]:
@@ -104,7 +113,9 @@ def still_needed(ask: Ask) -> str:
     items = [m for m in ask.missing if not any(m != other and m in other for other in ask.missing)]
     items = [item for item in items if f"from {item}" not in ask.text]
     targets = [item for item in items if any(not figure.is_count for figure in figures(item))]
-    things = [item for item in items if item not in targets and not (targets and item.islower())]
+    things = [item for item in items if item not in targets]
+    # A lone everyday word is more often a difference of wording than a thing left out.
+    things = [item for item in things if not item.islower() or (" " in item and not targets)]
     wanted = [f"whether we commit to {_quoted(targets)}"] if targets else []
     wanted += [f"confirm that this covers {_quoted(things[:3])}"] if things else []
     return "; ".join(wanted) or CONFIRM
@@ -114,21 +125,26 @@ def _quoted(items: Sequence[str]) -> str:
     return listing([f"“{item}”" for item in items])
 
 
-def open_items(asks: Sequence[Ask]) -> Iterator[tuple[str, list[Ask]]]:
+def open_items(asks: Sequence[Ask]) -> list[tuple[str, list[Ask]]]:
     """Unanswered requirements in few words: the compliance table has them all in full."""
     groups: dict[str, list[Ask]] = {}
     for ask in asks:
         groups.setdefault(ask.heading, []).append(ask)
-    for heading, group in groups.items():
-        terse = [ask for ask in group if len(caption(ask).split()) <= _TERSE_WORDS]
-        if len(group) < 3:
-            yield from ((caption(ask), [ask]) for ask in group)
-        elif len(terse) > len(group) / 2:
-            names = "; ".join(dict.fromkeys(map(caption, terse)))
-            more = "; and others in the compliance table" if terse != group else ""
-            yield f"{names}{more}", group
-        else:
-            yield f"{heading or 'Other requirements'}, as listed in the compliance table", group
+    items = [item for heading, group in groups.items() for item in _items(heading, group)]
+    if len(items) <= _MOST_ITEMS:
+        return items
+    subjects = "; ".join(filter(None, groups)) or "Other requirements"
+    return [(f"{subjects}, {_IN_THE_TABLE}", list(asks))]
+
+
+def _items(heading: str, asks: list[Ask]) -> list[tuple[str, list[Ask]]]:
+    if len(asks) < 3:
+        return [(caption(ask), [ask]) for ask in asks]
+    terse = list(filter(is_terse, asks))
+    if len(terse) <= len(asks) / 2:
+        return [(f"{heading or 'Other requirements'}, {_IN_THE_TABLE}", asks)]
+    more = "" if terse == asks else f"; and others, {_IN_THE_TABLE}"
+    return [("; ".join(dict.fromkeys(map(caption, terse))) + more, asks)]
 
 
 def label(text: str, requirements: Sequence[str] = ()) -> Sentence:
@@ -142,6 +158,11 @@ def gap(what: str, requirements: Sequence[str] = ()) -> Sentence:
 
 def listing(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def title_case(text: str) -> str:
+    first, *rest = text.lower().split()
+    return " ".join([first.capitalize(), *(w if w in STOP_WORDS else w.capitalize() for w in rest)])
 
 
 def lower_first(text: str) -> str:
@@ -187,6 +208,15 @@ def framings(
             yield Sentence(text=text, kind="plan", citations=cited)
         if line.use != "plan":
             yield Sentence(text=text, kind="claim", citations=cited)
+
+
+def carried_on(sentence: Sentence, previous: Sentence) -> Sentence:
+    """Without its "On an earlier project", if the paragraph above opened that way."""
+    opening = _EARLIER.match(sentence.text)
+    if not opening or not _EARLIER.match(previous.text):
+        return sentence
+    rest = sentence.text[opening.end() :]
+    return sentence.model_copy(update={"text": rest[0].upper() + rest[1:]})
 
 
 def _proposed(text: str, line: Line, opens: bool) -> str:

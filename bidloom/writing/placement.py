@@ -10,12 +10,15 @@ from bidloom.record import digest
 from bidloom.shredding.model import Requirement
 from bidloom.text.words import terms
 from bidloom.writing.model import SUMMARY, Bid, Plan, SectionBrief
-from bidloom.writing.phrasing import DUTY
-from bidloom.writing.topics import TOPICS, topic_of, topic_of_passage, topics_in
+from bidloom.writing.phrasing import DUTY, title_case
+from bidloom.writing.topics import TOPICS, plain_topic, topic_of, topic_of_passage, topics_in
 
 MAX_ASKS = 25
-MAX_PARTS = 45  # beyond those that the outline itself has
+MAX_PARTS = 50  # beyond those that the outline itself has
 _LONG_TENDER = 40  # requirements; past it, the buyer's own groups are kept together
+_VERY_LONG = 120  # past it, they follow the buyer's order unless their heading names a section
+_REST = "your-requirements"
+_NO_HEADING = re.compile(r"[@#|]|\b(?:shall|must|will)\b")
 _PART = "--"
 
 
@@ -33,14 +36,18 @@ class Slot:
 def heading_of(requirement: Requirement) -> str:
     """The nearest of the buyer's headings above a requirement, without its number."""
     trail = requirement.context.removesuffix(requirement.lead_in).split(" > ")
-    titles = (title for title in reversed(trail) if 0 < len(title.split()) <= 12)
+    titles = (
+        title
+        for title in reversed(trail)
+        if 0 < len(title.split()) <= 12 and not _NO_HEADING.search(title)
+    )
     return _title(next(titles, ""))
 
 
 def _title(text: str) -> str:
     title = re.sub(r"^(?:[A-Z]|[IVX]+|[A-Z]?[\d.]*\d)[.):]\s+|^\d[\d.]*\s+", "", text).strip(" :.")
     is_acronym = len(title) <= 6 and topics_in(title) in ((), ("security",))
-    return title.capitalize() if title.isupper() and not is_acronym else title
+    return title_case(title) if title.isupper() and not is_acronym else title
 
 
 def place(bid: Bid, previous: Plan | None) -> list[Slot]:
@@ -72,7 +79,12 @@ def _outline(bid: Bid, asked: list[Requirement]) -> list[Slot]:
     questionnaire = [] if prescribed else _questionnaire_headings(asked)
     titles = prescribed or questionnaire or bid.template
     if not titles:
-        return [Slot(t.id, t.title, (t.id,), not t.always) for t in TOPICS.values()]
+        default = [Slot(t.id, t.title, (t.id,), not t.always) for t in TOPICS.values()]
+        if len(asked) > _VERY_LONG:
+            default.insert(
+                list(TOPICS).index("timeline"), Slot(_REST, "Your requirements", (), True)
+            )
+        return default
     slots = {
         _slug(title): Slot(_slug(title), title, topics_in(title)) for title in map(_title, titles)
     }
@@ -107,6 +119,10 @@ def _home(requirement: Requirement, heading: str, slots: list[Slot], hint: str |
     by_title = {slot.title.casefold(): slot for slot in body}
     if named := next((by_title[t.casefold()] for t in trail if t.casefold() in by_title), None):
         return named
+    rest = next((slot for slot in slots if slot.id == _REST), None)
+    if rest and requirement.kind != "criterion":
+        topic = plain_topic(heading)
+        return next((slot for slot in slots if topic in slot.topics), rest)
     wording = f"{requirement.lead_in} {requirement.text}"
     usual = "services" if DUTY.match(wording.strip()) else "architecture"
     topic = topic_of(wording, heading) or hint or usual
@@ -171,8 +187,8 @@ def _chunks(requirements: list[Requirement], size: int) -> list[list[Requirement
 
 
 def _continued(title: str, chunk: list[Requirement], taken: set[str]) -> str:
-    heading = Counter(map(heading_of, chunk)).most_common(1)[0][0]
-    telling = 0 < len(heading.split()) <= 6 and heading.casefold() != title.casefold()
-    name = f"{title}: {heading}" if telling and ":" not in heading else title
+    headings = (heading for heading, _ in Counter(map(heading_of, chunk)).most_common())
+    telling = (h for h in headings if h and len(h) < 60 and ":" not in h)
+    name = next((f"{title}: {h}" for h in telling if h.casefold() != title.casefold()), title)
     names = (name if n == 1 else f"{name} (part {n})" for n in count(1))
     return next(candidate for candidate in names if candidate not in taken)

@@ -1,11 +1,12 @@
 """The writer that needs no model: it arranges whole sentences from the evidence."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.gate import Gate, check_edit
-from bidloom.library.model import Case
+from bidloom.compute import compute
+from bidloom.library.model import Case, Passage
 from bidloom.record import digest
 from bidloom.usage import Meter
 from bidloom.writing.model import (
@@ -25,8 +26,10 @@ from bidloom.writing.phrasing import (
     CONFIRM,
     caption,
     captions,
+    carried_on,
     framings,
     gap,
+    is_terse,
     label,
     merits_heading,
     open_items,
@@ -40,6 +43,8 @@ from bidloom.writing.topics import TOPICS
 
 _VERSION = "1"  # raise it when the same brief would read differently
 _FEW_GAPS = 3  # more than this are listed together, not given a heading each
+_SHORT_SECTION = 8  # unless the section has no more requirements than this
+_PARAGRAPH = 4  # sentences
 UNVERIFIED = "Unverified summary of public sources, to be confirmed before it is relied on:"
 
 
@@ -52,10 +57,10 @@ class ReuseWriter:
         return digest("reuse", _VERSION, self._guide.text)
 
     async def plan(self, bid: Bid, previous: Plan | None, meter: Meter) -> Plan:
-        return plan_outline(bid, previous)
+        return await compute(plan_outline, bid, previous)
 
     async def draft(self, brief: SectionBrief, cases: list[Case], meter: Meter) -> Section:
-        return reuse_section(brief, cases)
+        return await compute(reuse_section, brief, cases)
 
     async def review(
         self, section: Section, brief: SectionBrief, cases: list[Case], meter: Meter
@@ -63,13 +68,11 @@ class ReuseWriter:
         if section.written_by == "person":
             return section
         gate = _gate(brief, cases)
-        return restyle(
-            section,
-            self._guide,
-            lambda before, after: (
-                check_edit(before, after).supported and gate.check(after).supported
-            ),
-        )
+
+        def allowed(before: Sentence, after: Sentence) -> bool:
+            return check_edit(before, after).supported and gate.check(after).supported
+
+        return await compute(restyle, section, self._guide, allowed)
 
 
 def reuse_section(brief: SectionBrief, cases: Sequence[Case]) -> Section:
@@ -169,9 +172,18 @@ class _Drafter:
         return sentences
 
     def _prose(self, lines: Iterable[Line]) -> list[Part]:
-        """A paragraph for each passage."""
-        paragraphs = (self._sentences(run) for _, run in groupby(lines, lambda line: line.source))
-        return [Part(kind="paragraph", sentences=said) for said in paragraphs if said]
+        """A paragraph for each passage, except that lone sentences keep each other company."""
+        paragraphs: list[list[Sentence]] = []
+        lone = False
+        for _, run in groupby(lines, lambda line: line.source):
+            if not (said := self._sentences(run)):
+                continue
+            if lone and len(said) == 1 and len(paragraphs[-1]) < _PARAGRAPH:
+                paragraphs[-1] += said
+            else:
+                paragraphs.append(said)
+                lone = len(said) == 1
+        return [Part(kind="paragraph", sentences=said) for said in paragraphs]
 
     def _summary(self) -> list[Part]:
         brief = self._brief
@@ -208,9 +220,9 @@ class _Drafter:
         asks = self._brief.asks
         said = {ask.id: self._said(ask) for ask in asks}
         unanswered = [ask for ask in asks if not said[ask.id]]
-        few = len(unanswered) <= _FEW_GAPS
-        apart = [ask for ask in unanswered if not (few and merits_heading(ask))]
-        shown = [ask for ask in asks if ask not in apart]
+        roomy = len(unanswered) <= _FEW_GAPS or len(asks) <= _SHORT_SECTION
+        apart = [ask for ask in unanswered if not (roomy and merits_heading(ask))]
+        shown = [ask for ask in asks if said[ask.id] or (roomy and merits_heading(ask))]
         for heading, run in groupby(shown, lambda a: None if merits_heading(a) else a.heading):
             if heading is None:
                 yield from (part for ask in run for part in self._headed(ask, said[ask.id]))
@@ -231,19 +243,28 @@ class _Drafter:
         self, heading: str, asks: list[Ask], said: dict[str, list[Sentence]]
     ) -> Iterator[Part]:
         """Answers under one of the buyer's headings, and one note on what they leave open."""
-        if len(asks) == 1 and "…" not in caption(asks[0]):
+        if len(asks) == 1 and (is_terse(asks[0]) or not heading):
             yield from self._headed(asks[0], said[asks[0].id])
             return
         title = self._first([label(heading)]) if heading else None
         yield Part(kind="heading", sentences=[title or label("Further requirements")])
-        unsure = open_items([ask for ask in asks if ask.status != "answered"])
-        notes = [self._gap(f"confirm that this covers: {what}", group) for what, group in unsure]
-        *others, last = asks
-        yield from (Part(kind="paragraph", sentences=said[ask.id]) for ask in others)
-        yield Part(kind="paragraph", sentences=[*said[last.id], *notes])
+        answers = [said[ask.id] for ask in asks]
+        paragraphs = [answers[0]]
+        for above, (opening, *rest) in pairwise(answers):
+            paragraphs.append([self._first([carried_on(opening, above[0])]) or opening, *rest])
+        if unsure := [ask for ask in asks if ask.status != "answered"]:
+            named = "; ".join(map(caption, unsure)) if all(map(is_terse, unsure)) else ""
+            what = f"confirm that this covers: {named}" if named else CONFIRM
+            paragraphs[-1] = [*paragraphs[-1], self._gap(what, unsure)]
+        yield from (Part(kind="paragraph", sentences=sentences) for sentences in paragraphs)
+
+    def _is_public(self, page: Passage) -> bool:
+        """A descriptor beside a link to a page that gives the name would hide nothing."""
+        named = self._disclosure.names_in(f"{page.title}\n{page.text}")
+        return page.tier == "web" and not named
 
     def _research(self) -> list[Part]:
-        pages = (passage for passage in self._brief.passages if passage.tier == "web")
+        pages = (passage for passage in self._brief.passages if self._is_public(passage))
         found = [said for page in pages if (said := self._sentences(lines_of(page, "context")))]
         bullets = [Part(kind="bullet", sentences=said) for said in found]
         return [Part(kind="paragraph", sentences=[label(UNVERIFIED)]), *bullets] if found else []

@@ -68,4 +68,6 @@ def _title(passage: Passage) -> str:
     from_file = fingerprint(passage.title) == fingerprint(PurePosixPath(passage.document).stem)
     if passage.tier == "library" and from_file and not _FORMAL_TITLE.fullmatch(passage.title):
         return ""
+    if passage.tier == "enterprise" and " " not in passage.title:
+        return ""  # the name of a server
     return passage.title[:1].upper() + passage.title[1:]

@@ -27,7 +27,7 @@ _LEANS = re.compile(
 )
 _POINTS_AWAY = re.compile(
     r"https?://|www\.|\[[A-Z]+\]|[@#][a-z]|\b(?:shown|listed|described|as|table|figure) (?:below|above)\b"
-    r"|\b(?:here|below|above|as follows)(?:[.)]|$)|(?:^|\()see\b|\b(?:please|click|tbd)\b"
+    r"|\b(?:here|below|above|as follows)(?:[.)]|$)|(?:^|\()see\b|\b(?:please|click|tbd|insert link|be found)\b"
     r"|\b(?:appendix|annex|section|figure|table) [A-Z\d]\b|\bthe following\b[^:]*$",
     re.I,
 )
@@ -43,7 +43,8 @@ _DATE = re.compile(
     r"\b(?:19|20)\d\d\b|\bQ[1-4]\b|\b(?i:week|month|sprint|milestone) \d|\b(?:January|February"
     r"|March|April|(?<=\w )May|June|July|August|September|October|November|December)\b"
 )
-_NAME = re.compile(r"(?<=[\w,;] )[A-Z][\w-]+|\b[A-Za-z]+[a-z][A-Z]\w+|\b\w+(?=\.[a-z]{2,3}\b)")
+_NAME = re.compile(r"(?<=[\w,;] )[A-Z][\w-]+|\b[A-Za-z]+[a-z][A-Z]\w+")
+_SITE = re.compile(r"\w\.(?:com|org|net|io|ai|app|dev)\b")
 _NOUN = re.compile(r"\b(?:an?|the|each|every|your|their|of|for) (\w+(?: \w+)?)|\b(\w+s)\b", re.I)
 _OURS = re.compile(r"\b(?:we|our)\b", re.I)
 NEGATIVE = re.compile(r"\b(?:no|not|never|cannot|unable)\b|n['’]t\b", re.I)
@@ -53,6 +54,7 @@ _DECLINE = re.compile(
     r"|certified|accredited|available)",
     re.I,
 )
+_WE_DO_NOT = re.compile(r"\b[Ww]e (?:\w+ ){0,2}?(?:not|never|no|lack|cannot|\w+n['’]t)\b")
 _MAX_WORDS = 70
 _FRAMING = frozenset(concepts(" ".join(FRAMING)))
 
@@ -65,7 +67,9 @@ def declines(text: str) -> bool:
 def turns_down(asked: str, answer: str) -> bool:
     """Whether a person's answer is a no. To "shall not sell data", "we do not" is a yes."""
     opening = next(iter(split_sentences(answer)), "")
-    return declines(opening) and not NEGATIVE.search(asked)
+    denial = _WE_DO_NOT.search(opening)
+    about_it = denial and not subjects(asked).isdisjoint(subjects(opening[denial.end() :]))
+    return bool(declines(opening) or about_it) and not NEGATIVE.search(asked)
 
 
 def subjects(text: str) -> frozenset[str]:
@@ -183,7 +187,8 @@ class Stock:
         # "Website deployed" is a milestone that was offered, however past it sounds.
         told = ours or about_them or (figures(quote) and _PROSE.search(quote))
         if tense == "delivered" and told and not _UNFINISHED.search(quote.partition(" that ")[0]):
-            return None if case.outcome == "lost" else "result"
+            diary = _DATE.search(quote) and not figures(quote)
+            return None if case.outcome == "lost" or diary else "result"
         # A name that the buyer uses too is the subject of the work, and no descriptor fits it.
         if self._asked.intersection(terms(" ".join(named))):
             return None
@@ -205,7 +210,7 @@ class Stock:
         if case is None:
             return False
         sized = any(not figure.is_count or figure.value > 1 for figure in figures(text))
-        if sized or _DATE.search(text) or self._disclosure.leaks(text, case):
+        if sized or _DATE.search(text) or _SITE.search(text) or self._disclosure.leaks(text, case):
             return True
         here, standard = self._by_case[case.id], self._by_case[None]
         foreign = {term for term in terms(text) if term not in self._asked and standard[term] < 2}

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import batched, chain, zip_longest
+from itertools import batched, chain, islice, zip_longest
 
 from bidloom.text.figures import figures
+from bidloom.text.words import terms
 from bidloom.writing.model import SUMMARY, Plan, Section, SectionBrief, Sentence
 from bidloom.writing.phrasing import WE_WILL, shorten
 
-_PER_SECTION = 4
+_NOT_THE_OFFER = ("future", "lessons")
 _MOST = 30
 _OFFERS = 4
 _OFFER_WORDS = (16, 10)
@@ -16,7 +17,7 @@ _REFERS = re.compile(r"\b(?:it|them|this|these|those|will)\b")
 _RESULT = re.compile(r"(For|At|On) ([^,]{3,60}), we (?!proposed)([^,;]+)\.")
 _LEADS = ("We propose to", "We will also")
 # Cutting a sentence short must not drop a condition.
-_CONDITION = re.compile(r"\b(?:if|unless|except|only|subject to|provided|until|once|but)\b", re.I)
+_CONDITION = re.compile(r"\b(?:if|unless|except|only|subject to|provided|until|once|but)\b|:", re.I)
 
 
 def summary_brief(plan: Plan, sections: list[Section]) -> SectionBrief | None:
@@ -25,9 +26,12 @@ def summary_brief(plan: Plan, sections: list[Section]) -> SectionBrief | None:
     if brief is None:
         return None
     drafted = {section.id: section for section in sections}
-    body = [drafted[b.id] for b in plan.sections if b is not brief and b.id in drafted]
-    turns = chain.from_iterable(zip_longest(*(_leading(section) for section in body)))
-    leading = [s.model_copy(update={"requirements": []}) for s in turns if s][:_MOST]
+    others = [b for b in plan.sections if b is not brief and b.topic not in _NOT_THE_OFFER]
+    body = [drafted[other.id] for other in others if other.id in drafted]
+    goal = {term for line in brief.lines if line.use == "goal" for term in terms(line.quote)}
+    turns = filter(None, chain.from_iterable(zip_longest(*map(_leading, body))))
+    nearest = sorted(turns, key=lambda sentence: -len(goal.intersection(terms(sentence.text))))
+    leading = [sentence.but(requirements=[]) for sentence in nearest[:_MOST]]
     cited = {citation.source for sentence in leading for citation in sentence.citations}
     passages = [*brief.passages, *(p for s in body for p in s.passages if p.id in cited)]
     unique = list({passage.id: passage for passage in passages}.values())
@@ -35,14 +39,16 @@ def summary_brief(plan: Plan, sections: list[Section]) -> SectionBrief | None:
 
 
 def _leading(section: Section) -> list[Sentence]:
-    """The first offer in each paragraph, else its first claim. Offers come first."""
+    """The first offer in each paragraph, else its first claim. An offer in doubt is left out."""
+    unsure = {r for s in section.sentences if s.kind == "gap" for r in s.requirements}
     firsts = []
     for part in section.parts:
-        said = [s for s in part.sentences if s.kind in ("claim", "plan")]
-        if any(sentence.kind == "gap" for sentence in part.sentences):
-            said = [s for s in said if s.kind == "claim"]  # an offer in doubt is no headline
-        firsts += [s for s in said if WE_WILL.match(s.text)][:1] or said[:1]
-    return sorted(firsts, key=lambda sentence: sentence.kind != "plan")[:_PER_SECTION]
+        plans = [
+            s for s in part.sentences if s.kind == "plan" and unsure.isdisjoint(s.requirements)
+        ]
+        claims = [s for s in part.sentences if s.kind == "claim"]
+        firsts += [*(s for s in plans if WE_WILL.match(s.text)), *plans, *claims][:1]
+    return firsts
 
 
 def outline_of_offer(
@@ -50,7 +56,8 @@ def outline_of_offer(
 ) -> list[Sentence]:
     """The body's main offers, cut to their first clause and joined in pairs. `first` gives
     the first of some sentences that passes the gate."""
-    offers = [offer for offer in _offers(body) if first([_joined(_LEADS[0], [offer])])][:_OFFERS]
+    distinct = {offer.text: offer for offer in _offers(body)}.values()
+    offers = list(islice((o for o in distinct if first([_joined(_LEADS[0], [o])])), _OFFERS))
     pairs = batched(offers, 2, strict=False)
     joined = (first([_joined(lead, pair)]) for lead, pair in zip(_LEADS, pairs, strict=False))
     return [sentence for sentence in joined if sentence]

@@ -140,7 +140,9 @@ TOPICS = {topic.id: topic for topic in _TOPICS}
 _NARRATIVE = {SUMMARY, "situation", "lessons", "future"}
 # Most headings mention a system or a service, so any more particular cue outweighs them.
 _BROAD = {"architecture", "services"}
-_FAINT = frozenset(terms("management plan delivery meeting quality responsible past model later"))
+_FAINT = frozenset(
+    terms("management plan delivery meeting quality responsible past model later transition")
+)
 _BY_CUE = {term: topic.id for topic in _TOPICS for term in terms(topic.cues)}
 
 
@@ -164,6 +166,12 @@ def topic_of(text: str, heading: str = "") -> str | None:
     for topic, weight in _votes(heading).items():
         votes[topic] += 3 * weight
     return next((topic for topic, _ in votes.most_common() if topic not in _NARRATIVE), None)
+
+
+def plain_topic(heading: str) -> str | None:
+    """The topic that a heading names beyond doubt: no everyday word is enough."""
+    votes = _votes(heading).most_common(1)
+    return next((t for t, weight in votes if weight > 2 and t not in _NARRATIVE), None)
 
 
 def topic_of_passage(passage: Passage) -> str | None:

@@ -148,6 +148,8 @@ def test_many_gaps_are_grouped_and_each_is_still_a_question():
     [
         ("Yes. Our academy trains client staff.", "Answered"),
         ("No. We do not offer training.", "Not offered"),
+        ("We don't train client staff.", "Not offered"),
+        ("We have never lost a pupil. We train staff weekly.", "Answered"),
     ],
 )
 def test_an_experts_answer_closes_a_gap(reply, label):
