@@ -10,13 +10,13 @@ REQUIREMENTS_PER_PAGE = 14
 _PER_SECTION = 20
 _AREAS = """Hosting, Information security, Data migration, Integration, Reporting, Accessibility,
 Training, Service desk, Testing, Business continuity, Case management, Document handling"""
-_ACTIONS = """encrypt, monitor, back up, migrate, archive, validate, reconcile, index, audit, export,
-classify, restore, document, test, report on"""
+_ACTIONS = """encrypt, monitor, back up, migrate, archive, validate, reconcile, index, audit,
+export, classify, restore, document, test, report on"""
 _THINGS = """customer records, payment files, scanned forms, audit logs, case notes, user accounts,
 supplier invoices, inspection photographs, permit applications, correspondence, sensor readings,
 staff rosters, asset registers, complaints, contracts, meeting minutes, map layers"""
-_SITES = """the head office, each regional depot, the contact centre, the recovery site, the archive,
-every branch library, the field teams, the finance unit, the legal team, partner agencies"""
+_SITES = """the head office, each regional depot, the contact centre, the recovery site,
+the archive, every branch library, the field teams, the finance unit, the legal team, partner agencies"""
 _TERMS = """within {n} hours of receipt, at least once every {n} days, with no more than {n} minutes
 of downtime a month, and keep the evidence for {n} months, for up to {n} thousand items a day"""
 _ASIDES = (

@@ -15,7 +15,7 @@ from bidloom.documents.wrapping import continues, dangles
 HYPHEN = "\ufffe"  # PDFium's sign for a hyphen at the end of a line
 _BROKEN_WORD = re.compile(rf"\b(\w+){HYPHEN} ?(\w*)")
 _PAGE_NUMBER = re.compile(r"(?i)[-– ]*(?:p(?:age|ág|ágina|g)?\.? ?)?#(?: ?(?:of|de|/) ?#)?[-– ]*")
-_LONE_DATE = re.compile(r"\d{1,4}[-/]\w{1,3}[-/]\d{2,4}(?: .{0,20})?")
+LONE_DATE = re.compile(r"\d{1,4}[-/]\w{1,3}[-/]\d{2,4}(?: .{0,20})?")
 _EDGE_LINES = 4
 
 
@@ -116,7 +116,7 @@ def _without_page(line: Line) -> str:
 
 def _place_lone_dates(page: list[Line]) -> None:
     """A filled-in form stores its values after all its labels. Put each date back by its own."""
-    lone = [at for at, line in enumerate(page[:500]) if at and _LONE_DATE.fullmatch(line.text)]
+    lone = [at for at, line in enumerate(page[:500]) if at and LONE_DATE.fullmatch(line.text)]
     for at in lone:
         value = page[at]
         spots = [(line.left, -line.y) for line in page[:at]]
@@ -211,7 +211,8 @@ def _add_table(lines: list[Line], joiner: _Joiner, builder: Builder) -> None:
             rows.append((key[0], cells))
         page = key[0]
     table = Table(builder)
-    for builder.page, cells in rows:  # noqa: B020
+    for page, cells in rows:
+        builder.page = page
         texts = (_paragraphs(cells.get(column, [])) for column in range(max(cells) + 1))
         table.add(["\n".join(map(joiner.join, paragraphs)) for paragraphs in texts])
 

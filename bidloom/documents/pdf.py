@@ -13,13 +13,14 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from bidloom.documents import limits
 from bidloom.documents.builder import Builder
-from bidloom.documents.lines import HYPHEN, Line, add_pages
+from bidloom.documents.lines import HYPHEN, LONE_DATE, Line, add_pages
 from bidloom.documents.rules import Box, Rules
 from bidloom.errors import BadInput
 
 # PDFium is not thread-safe, even across documents. Every object is closed under this lock.
 _PDFIUM = threading.Lock()
 _LINE = re.compile(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
+_GAP = re.compile(r"(?<=\S) +(?=\S)")
 _SPARSE = 200  # characters: a stamp or a footer on a scan has fewer
 _MAX_RULES = 3000  # more than this is a drawing
 _OCR_PIXELS = 1800  # along the longer side
@@ -59,9 +60,8 @@ def _read_pages(data: bytes) -> tuple[list[list[Line]], list[int], list[int]]:
             characters += size
             limits.check_count(characters, limits.MAX_CHARACTERS, "characters of text")
             outlined = not size and len(shapes) > 200  # letters drawn as shapes
-            if (size < _SPARSE and picture_share > (0.6 if size else 0.1)) or outlined:
-                scanned.append(number)
-            elif _is_garbled(lines, size):
+            photographed = size < _SPARSE and picture_share > (0.6 if size else 0.1)
+            if photographed or outlined or _is_garbled(lines, size):
                 scanned.append(number)
             elif picture_share > 0.25 and size < 5 * _SPARSE:
                 pictured.append(number)
@@ -112,13 +112,24 @@ class _PageText:
         self._box, self._font = pdfium.FS_RECTF(), create_string_buffer(128)
 
     def lines(self, rules: Rules) -> Iterator[Line]:
+        is_form = any(LONE_DATE.fullmatch(line.strip()) for line in self._text.splitlines())
         for found in _LINE.finditer(self._text):
             line = self._line(found.start(), found.end())
             edges = [] if self._rotation else rules.columns(line.y + line.size / 4)
             if edges and edges[0] - 2 <= line.left < edges[-1]:
                 yield from self._cells(found.start(), found.end(), edges, rules)
+            elif is_form and line.text.isupper():
+                yield from self._labels(found.start(), found.end(), line.size)
             else:
                 yield line
+
+    def _labels(self, start: int, end: int, size: float) -> Iterator[Line]:
+        """Labels that stand side by side on a form come as one line. Cut it at wide gaps."""
+        for gap in _GAP.finditer(self._text, start, end):
+            if self._bounds(gap.end())[0] - self._bounds(gap.start() - 1)[2] > 2 * size:
+                yield self._line(start, gap.start())
+                start = gap.end()
+        yield self._line(start, end)
 
     def _cells(self, start: int, end: int, edges: list[float], rules: Rules) -> Iterator[Line]:
         """Cut a line where it crosses from one cell to the next."""

@@ -84,7 +84,7 @@ def _settle_inline(token: Any, width: float) -> None:
 
 
 def _is_markup(tag: str) -> bool:
-    from lxml.html.defs import tags
+    from lxml.html.defs import tags  # type: ignore[import-untyped]
 
     name = re.match(r"</?(\w+)", tag)
     return name is None or name[1].lower() in tags

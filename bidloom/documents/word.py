@@ -12,7 +12,7 @@ from bidloom.documents.archives import open_archive, read_member
 from bidloom.documents.builder import Builder
 from bidloom.documents.forms import Box, form_lines
 from bidloom.documents.markers import Marker
-from bidloom.documents.numbering import W, Numbering, Style, is_on, read_styles, value, whole
+from bidloom.documents.numbering import Numbering, Style, W, is_on, read_styles, value, whole
 from bidloom.documents.tables import Table
 from bidloom.errors import BadInput
 

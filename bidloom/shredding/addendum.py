@@ -283,7 +283,7 @@ def _without_query(block: Block, cues: Cues) -> Block | None:
         if not answers or block.header:
             return block
         return Block(kind="paragraph", text=answers[0].text, place=block.place)
-    label = rf"(?<!\w)(?:%s)\s?#?\d{{0,3}}\s?[:.] "
+    label = r"(?<!\w)(?:%s)\s?#?\d{0,3}\s?[:.] "
     text = "".join(fold(char)[0] for char in f"{block.number or ''}: {block.text}".lstrip(": "))
     shift = len(text) - len(block.text)
     asks = re.match(label % "|".join(cues.question_label.each), text)

@@ -35,14 +35,13 @@ class Phrases:
         ]
 
     @cached_property
+    def choices(self) -> str:
+        """The phrases as one expression, with no check that they are whole words."""
+        return _by_prefix(sorted(self.each, key=len, reverse=True), depth=2)
+
+    @cached_property
     def pattern(self) -> str:
-        # Grouping by first letter spares the matcher from trying every phrase at every word.
-        groups: dict[str, list[str]] = defaultdict(list)
-        for phrase in sorted(self.each, key=len, reverse=True):
-            head = phrase[0] if phrase[0].isalpha() and phrase[1:2] != "?" else ""
-            groups[head].append(phrase[len(head) :])
-        choices = "|".join(f"{head}(?:{'|'.join(tails)})" for head, tails in sorted(groups.items()))
-        return rf"(?<!\w)(?:{choices})(?:(?!\w)|(?<!\w))"
+        return rf"(?<!\w){self.choices}(?:(?!\w)|(?<!\w))"
 
     @cached_property
     def regex(self) -> re.Pattern[str]:
@@ -67,6 +66,19 @@ class Phrases:
     @cached_property
     def _ending(self) -> re.Pattern[str]:
         return re.compile(f"{self.pattern}$")
+
+
+def _by_prefix(phrases: list[str], depth: int) -> str:
+    """Grouping by first letters spares the matcher from trying every phrase at every word."""
+    if not depth or len(phrases) < 5:
+        return f"(?:{'|'.join(phrases)})"
+    groups: dict[str, list[str]] = defaultdict(list)
+    for phrase in phrases:
+        head = phrase[0] if phrase[:1].isalpha() and phrase[1:2] != "?" else ""
+        groups[head].append(phrase[len(head) :])
+    loose = groups.pop("", [])
+    grouped = (head + _by_prefix(tails, depth - 1) for head, tails in groups.items())
+    return f"(?:{'|'.join([*loose, *grouped])})"
 
 
 class Cues:

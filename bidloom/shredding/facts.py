@@ -14,6 +14,7 @@ from bidloom.text.sentences import split_sentences
 
 _COVER_BLOCKS = 25
 _FRONT_BLOCKS = 300
+_CAPITALISED = r"[A-ZÁÉÍÓÚ][\w.&'’-]*"
 _FIELD = re.compile(r"(.{1,40}?) ?[:|] (.{3,400})", re.DOTALL)
 
 type Read = list[tuple[Document, Cues]]
@@ -119,7 +120,8 @@ def _issuer(document: Document, cues: Cues) -> Excerpt | None:
     ):
         if named and (lines := list(run)[:2]):  # a government, and its department below
             return Excerpt(text=", ".join(line.text for line in lines), place=lines[0].place)
-    name = rf"[A-ZÁÉÍÓÚ][\w.&'’-]*(?:,? (?:(?:{'|'.join(cues.issuer_of.each)}) )*[A-ZÁÉÍÓÚ][\w.&'’-]*){{0,8}}"
+    link = "|".join(cues.issuer_of.each)
+    name = rf"{_CAPITALISED}(?:,? (?:(?:{link}) ){{0,2}}{_CAPITALISED}){{0,8}}"
     acting = re.compile(rf"(?:The |El |La )?({name})(?: \([^()]*\))?(?:, [^,]{{3,120}},)? ")
     for block in document.blocks[:_FRONT_BLOCKS]:
         for sentence in split_sentences(block.text)[:3]:
@@ -131,7 +133,7 @@ def _issuer(document: Document, cues: Cues) -> Excerpt | None:
                     cues.supplier,
                     cues.pronoun,
                     cues.solution,
-                    cues.procedure,
+                    cues.paper,
                 )
                 if (cues.buyer_acts.starts(rest) or cues.wants.starts(rest)) and not any(
                     cue.is_all_of(folded.partition(",")[0]) for cue in (*generic, cues.common)

@@ -156,7 +156,8 @@ class Finder:
 def _keep_details(found: list[Finding], text: str) -> None:
     """ "A public website. Fast on phones." is one item, and its second half is asked for too."""
     first = found[0]
-    while first.taken and first.wording.force != "duty" and len(found) > 1 and text[-1] != ":":
+    sure = first.verdict == "yes" or (first.taken and first.topic == "work")
+    while sure and not first.wording.binds and len(found) > 1 and text[-1] != ":":
         detail = found[1]
         plain = detail.wording.force in ("fragment", "statement") and not detail.taken
         if not plain or detail.wording.party == "buyer" or len(first.text + detail.text) > 400:

@@ -1,6 +1,7 @@
 """Who a clause is about: the supplier, the buyer, or something else."""
 
 import re
+from functools import cache
 from typing import Literal
 
 from bidloom.documents.model import Document
@@ -23,6 +24,7 @@ _GLOSSED = re.compile(r"([A-Z][A-Z.]{1,11}) ?[:|–-] ([^.,(]{5,80})")
 class Parties:
     def __init__(self, cues: Cues, documents: list[Document]) -> None:
         self._cues = cues
+        self._head = cache(self._read_head)  # a tender repeats a few subjects thousands of times
         self._buyers: set[str] = set()
         self._papers: set[str] = set()  # short names of the buyer's own documents
         for document in documents:
@@ -55,7 +57,7 @@ class Parties:
         first = [word.strip(".,;") for word in words.split()[:3]]
         return next(filter(None, (self.named(" ".join(first[:n])) for n in (1, 2, 3))), None)
 
-    def _head(self, phrase: str) -> Party:
+    def _read_head(self, phrase: str) -> Party:
         cues = self._cues
         cut = cues.qualifier.regex.search(phrase, 1)
         head = (phrase[: cut.start()] if cut else phrase).strip()

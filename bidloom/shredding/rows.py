@@ -54,11 +54,14 @@ def split_row(block: Block, cues: Cues) -> Row:
     number, strength, labels, content = None, None, list[Cell](), list[Cell]()
     for cell in block.cells:
         role, short = role_of(cell.column, cues), len(cell.text) < 24
-        if short and not content and role != "weight" and _REFERENCE.fullmatch(cell.text):
-            if role == "label" or " " not in cell.text:
-                number = cell.text.rstrip(".")
-                continue
-        if short and role != "answer" and (priority := _priority(cell, cues)):
+        leading = short and not content and role != "weight"
+        if (
+            leading
+            and (role == "label" or " " not in cell.text)
+            and _REFERENCE.fullmatch(cell.text)
+        ):
+            number = cell.text.rstrip(".")
+        elif short and role != "answer" and (priority := _priority(cell, cues)):
             strength = strength or priority
         elif role == "label" and len(cell.text.split()) <= 8 and cell.text[-1] != "?":
             labels.append(cell)

@@ -20,9 +20,8 @@ MAX_DOUBTFUL = 200
 _BRIEF_CHARACTERS = 8000
 _FORMAL = 8  # this many words of obligation make a tender of even a short text
 _BACKGROUND_SENTENCES = 6
-_INCIDENTAL = re.compile(
-    r"(?i)[;,] (?:and|or|y|o),?$|(?<=\bclause )\d+\.[\d.]+|(?<=\bsection )\d{1,2}(?:\.\d+)*\b"
-)
+_JOINER = re.compile(r"[;,] (?:and|or|y|o),?$")
+_CROSS_REFERENCE = re.compile(r"((?:[Ss]ection|[Cc]lause) )\d{1,2}(?:\.\d+)*\b")
 _STRENGTHS = ("must", "should", "may")
 
 
@@ -128,7 +127,7 @@ def identity(text: str, lead_in: str) -> str:
 
 def comparable(text: str) -> str:
     """The words, less what reordering changes: cross-references, and the "and" ending an item."""
-    return squash(_INCIDENTAL.sub("", text))
+    return squash(_CROSS_REFERENCE.sub(r"\1", _JOINER.sub("", text)))
 
 
 def _id(words: str, twin: int) -> str:

@@ -44,7 +44,8 @@ class Grammar:
     def __init__(self, cues: Cues, parties: Parties) -> None:
         self.cues, self.parties = cues, parties
         modals = ("must", "should", "wants", "requires", "will", "may")
-        self._modal = re.compile("|".join(f"(?P<{m}>{getattr(cues, m).pattern})" for m in modals))
+        moods = "|".join(f"(?P<{mood}>{getattr(cues, mood).choices})" for mood in modals)
+        self._modal = re.compile(rf"\b(?=\w)(?:{moods})\b")
 
     def read(self, sentence: str, before: Wording | None = None) -> Wording:
         """`before` is the sentence before it in the paragraph, which a pronoun points back to."""

@@ -1,0 +1,123 @@
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.platypus import Paragraph, SimpleDocTemplate, Table
+
+from benchmarks.tenders import tender, to_pdf
+from bidloom.documents import limits, ocr
+from bidloom.documents.model import Upload
+from bidloom.documents.read import read_file
+from bidloom.errors import BadInput, TooLarge
+from bidloom.shredding.shred import shred
+from tests.documents.files import blocks, pdf, scan, shape
+
+
+def test_a_printed_tender_gives_the_requirements_of_its_source():
+    source = tender(120, seed=3)
+    printed = shred(read_file(Upload("a.pdf", to_pdf(source.markdown))))
+    typed = shred(read_file(Upload("a.md", source.markdown.encode())))
+    assert [r.text for r in printed.requirements] == source.requirements
+    assert [(r.id, r.number) for r in printed.requirements] == [
+        (r.id, r.number) for r in typed.requirements
+    ]
+    assert printed.requirements[-1].place.page > 5
+    assert printed.facts.due_date == typed.facts.due_date is not None
+
+
+def test_running_lines_and_contents_go_and_paragraphs_cross_pages():
+    def page(number, *lines):
+        return [
+            "Harbour tender 2031-07",
+            "",
+            *lines,
+            *[""] * (50 - len(lines)),
+            f"Page {number} of 4",
+        ]
+
+    found = blocks(
+        "a.pdf",
+        pdf(
+            page(1, "#Contents", "1. Works ........ 2", "2. Safety ........ 4"),
+            page(2, "#1. Works", "The supplier shall dredge the inner harbour and the approach chan-",
+                 "nel, and shall carry away all of the spoil to a licensed site that the"),
+            page(3, "Harbour Master has approved."),
+            page(4, "#2. Safety", "• Life jackets", "• Radios"),
+        ),
+    )  # fmt: skip
+    whole = (
+        "The supplier shall dredge the inner harbour and the approach channel, and shall carry"
+        " away all of the spoil to a licensed site that the Harbour Master has approved."
+    )
+    assert [block.text for block in found[1:]] == [
+        "Works",
+        whole,
+        "Safety",
+        "Life jackets",
+        "Radios",
+    ]
+    assert [block.place.page for block in found[1:]] == [2, 2, 4, 4, 4]
+    assert shape(found)[3][::2] == ("heading", "2")
+
+
+@pytest.mark.parametrize("rules", [("GRID",), ("BOX", "INNERGRID")])
+def test_a_ruled_table_keeps_its_cells_across_pages(rules):
+    style, file = getSampleStyleSheet()["Normal"], io.BytesIO()
+    asks = [
+        f"Lamp {n} dims at night and reports any fault to the control room at once"
+        for n in range(40)
+    ]
+    rows = [[f"L-{n}", Paragraph(ask, style), "Should"] for n, ask in enumerate(asks)]
+    table = Table([["Ref", "Requirement", "Priority"], *rows], [50, 200, 60], repeatRows=1)
+    table.setStyle([(rule, (0, 0), (-1, -1), 0.5, "black") for rule in rules])
+    SimpleDocTemplate(file).build([table])
+    found = shred(read_file(Upload("a.pdf", file.getvalue()))).requirements
+    assert [(r.number, r.text, r.strength) for r in found] == [
+        (f"L-{n}", ask, "should") for n, ask in enumerate(asks)
+    ]
+
+
+def test_a_date_on_a_form_goes_back_to_its_label():
+    def form(canvas):
+        for x, y, text in [(72, 700, "ISSUE DATE"), (300, 700, "OFFER DUE DATE"), (72, 600, "NAME"),
+                           (310, 686, "03/25/2031")]:  # fmt: skip
+            canvas.drawString(x, y, text)
+
+    assert str(shred(read_file(Upload("a.pdf", pdf(form)))).facts.due_date) == "2031-03-25"
+
+
+def test_without_ocr_the_error_names_the_scanned_pages_and_the_extra(monkeypatch):
+    monkeypatch.setattr(ocr, "find_spec", lambda name: None)
+    data = pdf(["Typed."], scan("One"), scan("Two"), [], scan("Three"))
+    with pytest.raises(BadInput, match=r"a\.pdf: .*pages 2-3, 5.*bidloom\[ocr\]"):
+        blocks("a.pdf", data)
+
+
+@pytest.mark.skipif(not ocr.find_spec("rapidocr"), reason="the ocr extra is not installed")
+def test_a_partly_scanned_file_is_read_whole():
+    data = pdf(["The first page is typed."], scan("The supplier shall mend the roof."))
+    [document] = read_file(Upload("a.pdf", data))
+    assert [(block.place.page, block.text) for block in document.blocks] == [
+        (1, "The first page is typed."),
+        (2, "The supplier shall mend the roof."),
+    ]
+    assert "page 2" in document.notes[0]
+
+
+def test_a_locked_file_says_so():
+    with pytest.raises(BadInput, match=r"a\.pdf: it is protected by a password"):
+        blocks("a.pdf", pdf(["Secret"], encrypt="key"))
+
+
+def test_too_many_pages(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PAGES", 2)
+    with pytest.raises(TooLarge, match="more than 2 pages"):
+        blocks("a.pdf", pdf(["a"], ["b"], ["c"]))
+
+
+def test_many_threads_may_read_at_once():
+    data = to_pdf(tender(30).markdown)
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda _: blocks("a.pdf", data), range(16)))
+    assert all(result == results[0] for result in results)
