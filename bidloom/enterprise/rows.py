@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from string import ascii_uppercase, digits
 from typing import Any
@@ -67,7 +68,8 @@ def read_rows(path: Path, source: Source, names: Names, required: Sequence[str])
         rows = list(json_rows(_parse_json(path, data), path.name))
         headings = frozenset(heading for row in rows for heading in row.fields)
     else:
-        headings, rows = _table_rows(Upload(path.name, data), names, required)
+        wanted = tuple((ours, tuple(names[ours])) for ours in required)
+        headings, rows = _table_rows(Upload(path.name, data), wanted)
     columns = _columns(headings, names)
     if missing := [ours for ours in required if ours not in columns and (rows or headings)]:
         raise BadInput(
@@ -82,10 +84,12 @@ def _columns(headings: frozenset[str], names: Names) -> dict[str, str]:
     return {ours: keys[0] for ours, keys in found.items() if keys}
 
 
+@lru_cache(maxsize=3)  # a large CRM export takes seconds to read, and every lookup needs it
 def _table_rows(
-    upload: Upload, names: Names, required: Sequence[str]
+    upload: Upload, required: tuple[tuple[str, tuple[str, ...]], ...]
 ) -> tuple[frozenset[str], list[Row]]:
     """The header is the first row with the columns we need; any above it are a title."""
+    names = dict(required)
     header: dict[str, str] = {}
     nearest, sheet, rows = frozenset([""]), None, []
     for block in (block for document in read_file(upload) for block in document.blocks):
@@ -95,7 +99,7 @@ def _table_rows(
             headings = frozenset(map(key, cells.values()))
             found = _columns(headings, names)
             nearest = max(nearest, headings, key=lambda keys: len(_columns(keys, names)))
-            if len(cells) > 1 and all(ours in found for ours in required):
+            if len(cells) > 1 and len(found) == len(names):
                 header, sheet = {at: key(text) for at, text in cells.items()}, block.place.sheet
                 _check_distinct(list(cells.values()), where)
         elif block.place.sheet == sheet and not _repeats(header, cells):

@@ -83,6 +83,12 @@ def test_tick_boxes_under_a_merged_heading_are_left_alone():
     assert written(data, asked(OPEN, "A3")) == {"E3": BACKUPS}
 
 
+def test_an_answer_merged_with_its_comment_takes_the_words():
+    rows = [["Question", "Answer", "Comments"], [CLOSED]]
+    data = workbook(rows, lambda _, sheet: sheet.merge_range("B2:C2", ""))
+    assert written(data, asked(CLOSED, "A2")) == {"B2": BACKUPS}
+
+
 def test_a_form_takes_the_answer_beside_its_prompt():
     data = workbook([["1", OPEN], ["Answer:"]], lambda _, sheet: sheet.merge_range("B2:F2", ""))
     assert written(data, asked(OPEN, "B1")) == {"B2": BACKUPS}

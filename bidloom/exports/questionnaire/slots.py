@@ -69,7 +69,8 @@ class Columns:
         return Slots(*(at if at and self._sheet.is_free(at) else None for at in (text, choice)))
 
     def _choose(self, cells: list[tuple[At, Role]], closed: bool) -> Slots:
-        kinds = [(at, self._narrowed(at, role)) for at, role in cells]
+        own = [(at, role) for at, role in cells if self._sheet.merged(at).first == at]
+        kinds = [(at, self._narrowed(at, role)) for at, role in own]
         first = next((at for at, kind in kinds if kind in ("answer", "choice")), At(0, 0))
         # A description to the left of the answer is the buyer's.
         choice, answer, comment = (
