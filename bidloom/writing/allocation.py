@@ -24,11 +24,15 @@ _SAME_WORDS = 0.75  # share of terms at which two sentences say the same thing
 class Need:
     """A requirement that the library answers, and the sentences chosen for it so far."""
 
-    text: str
-    own: str  # without its lead-in
-    finding: Finding
     words: int
+    own: str = ""
+    lead_in: str = ""
+    finding: Finding = field(default_factory=lambda: Finding(id="", status="gap", reason=""))
     chosen: list[Candidate] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return f"{self.lead_in} {self.own}"
 
     @property
     def room(self) -> int:
@@ -91,7 +95,7 @@ class Allocator:
             o for o in options if _OFFERS.search(o[0].line.quote)
         ][:1]
         options.sort(key=lambda option: option[0].line.use == "precedent")
-        need = Need("", "", Finding(id="", status="gap", reason=""), words)
+        need = Need(words)
         for opening, *rest in options:
             if paragraphs and self._offer(need, opening):
                 paragraphs -= 1

@@ -13,8 +13,9 @@ from bidloom.writing.model import SUMMARY, Author, Bid, Part, Plan, Removal, Sec
 from bidloom.writing.numbers import BuyersNumbers
 from bidloom.writing.phrasing import GAP_OPENING, SEE, gap, label
 from bidloom.writing.proposal import Compliance, Gap, Proposal
+from bidloom.writing.quotable import leans
 from bidloom.writing.sources import Numbering
-from bidloom.writing.stock import fingerprint, leans, turns_down
+from bidloom.writing.stock import fingerprint, turns_down
 from bidloom.writing.topics import TOPICS
 
 MODES: dict[Author, str] = {
@@ -57,7 +58,7 @@ def assemble(bid: Bid, plan: Plan, sections: list[Section], notices: list[str]) 
     edited = {s.id: editor.edit(s) for s in sorted(ordered, key=lambda s: s.id in summaries)}
     numbering = Numbering(editor.passages, editor.disclosure)
     final = [
-        section.model_copy(update={"parts": [p.map(numbering.numbered) for p in section.parts]})
+        section.but(parts=[p.map(numbering.numbered) for p in section.parts])
         for section in (edited[s.id] for s in ordered)
         if section.parts
     ]
@@ -159,10 +160,10 @@ class _Editor:
         # People and the firm's systems may give a price or a contact. They may not name a client.
         given = " ".join(passage.text for passage in cited if passage.tier != "library")
         for case in cases:
-            leaks = (leak for leak in self.disclosure.leaks(text, case) if leak not in given)
-            if any(leaks) or self.disclosure.names_in(text, case):
+            leaks = [leak for leak in self.disclosure.leaks(text, case) if leak not in given]
+            if leaks or self.disclosure.names_in(text, case):
                 return None
-        return sentence.model_copy(update={"text": text})
+        return sentence.but(text=text)
 
     def _by_expert(self, sentence: Sentence) -> bool:
         return any(self.passages[c.source].tier == "expert" for c in sentence.citations)

@@ -43,13 +43,13 @@ def edited_section(
     )
 
     def settled(sentence: Sentence) -> Sentence | None:
-        new = sentence.model_copy(update={"requirements": requirements.get(id(sentence), [])})
+        new = sentence.but(requirements=requirements.get(id(sentence), []))
         current = kept.get(id(sentence), new)
         if current is None or not _needs_editor(current):
             return current
         cited = [Citation(source=note.id, quote=current.text)]
         kind = "plan" if _OFFER.search(current.text) else "claim"
-        return current.model_copy(update={"citations": cited, "kind": kind})
+        return current.but(citations=cited, kind=kind)
 
     parts = [mapped for part in parts if (mapped := part.map(settled)).every]
     parts = _with_news(parts, drafted, before)
@@ -78,7 +78,7 @@ def _carried(
     if len(citations) < len(sentence.citations):
         # Its source has gone, so it now rests on the editor, who chose to keep it.
         return Sentence(text=sentence.text, kind="claim", requirements=ids)
-    return sentence.model_copy(update={"citations": citations, "requirements": ids})
+    return sentence.but(citations=citations, requirements=ids)
 
 
 def _same(one: Sentence, other: Sentence) -> bool:

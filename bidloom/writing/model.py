@@ -155,7 +155,7 @@ class Section(Record):
         """This section, holding those of the passages that it cites."""
         cited = {citation.source for s in self.sentences for citation in s.citations}
         held = {passage.id: passage for passage in passages if passage.id in cited}
-        return self.model_copy(update={"passages": list(held.values())})
+        return self.but(passages=list(held.values()))
 
 
 class Writer(Protocol):

@@ -34,6 +34,6 @@ class BuyersNumbers:
                 text = f"{number} {text.removeprefix(number + ' ')}"
             elif number and sentence.kind == "gap" and f"({number})" not in text:
                 text = f"{text.removesuffix(']')} ({number})]"
-            return sentence.model_copy(update={"text": text})
+            return sentence.but(text=text)
 
         return part.map(numbered) if part.kind in ("heading", "bullet") else part

@@ -138,7 +138,7 @@ class _Planner:
         return min(usual, budget * shares // (len(slot.requirements) + 2)) if budget else usual
 
     def _answer_lines(self) -> dict[str, list[Line]]:
-        earlier = {ask.id: ask for brief in self._earlier.values() for ask in brief.asks}
+        earlier = {ask.id: ask.lines for brief in self._earlier.values() for ask in brief.asks}
         kept, needs = {}, []
         for slot in self._slots:
             room = self._room(slot, 1, _ANSWER_WORDS)
@@ -146,21 +146,12 @@ class _Planner:
                 finding = self._findings.get(requirement.id)
                 if not finding or finding.status == "gap":
                     continue
-                lines = (
-                    self._from_library(earlier[finding.id].lines) if finding.id in earlier else []
-                )
+                lines = self._from_library(earlier.get(finding.id, []))
                 still = any(line.source in finding.supporting for line in lines)
                 if still and self._same_limit:
                     kept[finding.id] = lines
                 else:
-                    needs.append(
-                        Need(
-                            f"{requirement.lead_in} {requirement.text}",
-                            requirement.text,
-                            finding,
-                            room,
-                        )
-                    )
+                    needs.append(Need(room, requirement.text, requirement.lead_in, finding))
         self._allocator.reserve(line for lines in kept.values() for line in lines)
         return kept | self._allocator.answer(needs)
 
@@ -231,9 +222,9 @@ class _Planner:
             return lines[:_BACKGROUND_SENTENCES]
         if SUMMARY not in slot.topics:
             return []
-        goals = [line for line in lines if GOAL.match(line.quote)] or (
-            lines if len(lines) < 4 else []
-        )
+        goals = [line for line in lines if GOAL.match(line.quote)]
+        if not goals and len(lines) <= 3:
+            goals = lines  # so short a brief opens with its point
         return [line.but(use="goal") for line in goals[:1]]
 
     def _ask(self, requirement: Requirement, lines: list[Line]) -> Ask:

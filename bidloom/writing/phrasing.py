@@ -216,7 +216,7 @@ def carried_on(sentence: Sentence, previous: Sentence) -> Sentence:
     if not opening or not _EARLIER.match(previous.text):
         return sentence
     rest = sentence.text[opening.end() :]
-    return sentence.model_copy(update={"text": rest[0].upper() + rest[1:]})
+    return sentence.but(text=rest[0].upper() + rest[1:])
 
 
 def _proposed(text: str, line: Line, opens: bool) -> str:

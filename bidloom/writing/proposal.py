@@ -12,7 +12,7 @@ DRAFT_MARK = "Draft: not signed off"
 COMPLIANCE_TITLE = "Compliance table"
 CHECKLIST_TITLE = "Submission checklist"
 SOURCES_TITLE = "Sources"
-_DECLINED = {False: "Not offered", True: "Answered no"}  # by whether it is a question
+_DECLINED = "Not offered"
 _STATUS_LABELS = {"answered": "Answered", "partial": "Partly answered", "gap": "Input needed"}
 
 
@@ -38,7 +38,7 @@ class Compliance(Requirement):
     def status_label(self) -> str:
         """Never "Yes" or "Comply": only the firm can say that."""
         if self.declined:
-            return _DECLINED["?" in self.text]
+            return _DECLINED
         if not self.needs_evidence:
             return "Confirmed" if self.status == "answered" else "To confirm"
         return _STATUS_LABELS[self.status]
@@ -98,7 +98,7 @@ class Proposal(Record):
     def coverage(self) -> str:
         """One sentence that counts the requirements by status."""
         counts = Counter(row.status_label for row in self.compliance)
-        labels = (*_STATUS_LABELS.values(), *_DECLINED.values())
+        labels = (*_STATUS_LABELS.values(), _DECLINED)
         parts = ", ".join(f"{label.lower()} {counts[label]}" for label in labels if counts[label])
         return f"Requirements: {counts.total()} ({parts})." if counts else ""
 

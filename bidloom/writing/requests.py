@@ -6,7 +6,8 @@ from itertools import groupby
 
 from bidloom.text.words import terms
 from bidloom.writing.model import Line, Part, SectionBrief
-from bidloom.writing.stock import declines, leans
+from bidloom.writing.quotable import leans
+from bidloom.writing.stock import declines
 
 _CLAUSES = re.compile(
     r"[,;.\n]|\b(?:and|then) (?=lead|start|open|begin|make|short|keep|put|add)", re.I
@@ -54,11 +55,11 @@ def _shortened(brief: SectionBrief) -> SectionBrief:
                 kept.add(n - 1)
         return [lines[n] for n in sorted(kept)]
 
-    asks = [ask.model_copy(update={"lines": essential(ask.lines, ask.text)}) for ask in brief.asks]
+    asks = [ask.but(lines=essential(ask.lines, ask.text)) for ask in brief.asks]
     runs = (list(run) for _, run in groupby(brief.lines, lambda line: line.source))
     lines = [line for run in list(runs) for line in essential(run, "")]
     offers = [sentence for sentence in brief.body if sentence.kind == "plan"]
-    return brief.model_copy(update={"asks": asks, "lines": lines, "body": offers[:2]})
+    return brief.but(asks=asks, lines=lines, body=offers[:2])
 
 
 def _leading_with(parts: list[Part], subject: str) -> list[Part] | None:

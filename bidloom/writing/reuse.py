@@ -162,7 +162,7 @@ class _Drafter:
             opens = last != (line.source, line.use)
             ways = list(framings(line, self._passages[line.source], self._disclosure, opens=opens))
             if sentence := self._first(ways):
-                sentences.append(sentence.model_copy(update={"requirements": list(requirements)}))
+                sentences.append(sentence.but(requirements=list(requirements)))
                 last = line.source, line.use
             else:
                 reasons = self._gate.check(ways[-1]).reasons

@@ -35,7 +35,7 @@ class Numbering:
         citations = [
             Citation(source=self._number(c.source), quote=c.quote) for c in sentence.citations
         ]
-        return sentence.model_copy(update={"citations": citations})
+        return sentence.but(citations=citations)
 
     def _number(self, passage_id: str) -> str:
         if passage_id not in self._sources:

@@ -1,10 +1,10 @@
-"""Cuts the evidence into sentences that can stand in a new proposal, and says how each may."""
+"""The sentences that one bid can draw on, and what each may be used as."""
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import log
 
 from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.gate import Gate
@@ -18,27 +18,10 @@ from bidloom.text.sentences import split_sentences
 from bidloom.text.words import terms, words
 from bidloom.writing.model import Bid, Line, Use
 from bidloom.writing.phrasing import framings
+from bidloom.writing.quotable import is_prose, leans, paragraphs, stands_alone
 from bidloom.writing.topics import topic_of_passage
 
-_LEANS = re.compile(
-    r"(?:This|That|These|Those|It|Its|They|Their|He|She|His|Her|Such|Both|However|Also|Then|Thus|"
-    r"Therefore|Instead|Otherwise|Besides|But|And|So|For example|For instance|As a result|Each one|"
-    r"We also|We now|Second(?:ly)?|Third(?:ly)?|Finally|Furthermore|Moreover|Additionally|In addition)\b"
-)
-_POINTS_AWAY = re.compile(
-    r"https?://|www\.|\[[A-Z]+\]|[@#][a-z]|\b(?:shown|listed|described|as|table|figure) (?:below|above)\b"
-    r"|\b(?:here|below|above|as follows)(?:[.)]|$)|(?:^|\()see\b|\b(?:please|click|tbd|insert link|be found)\b"
-    r"|\b(?:appendix|annex|section|figure|table) [A-Z\d]\b|\bthe following\b[^:]*$",
-    re.I,
-)
-_VERB = re.compile(r"\b(?:we|is|are|was|were|has|have|will|would|can|must|shall|does|do)\b", re.I)
-_PROSE = re.compile(
-    rf"(?i:{_VERB.pattern})|^(?:Our|An?|The|All|Each|Every|In|No)\b|^(?:[A-Z]\w+ ){{1,3}}[a-z]+s "
-)
-_NOTE = re.compile(r"(?:[\w/&-]+ ){0,3}[\w/&-]+(?::| [–-]) ")
-_DANGLES = re.compile(r"\b(?:this|these|it|so)(?:[,.]|$)")
 _UNFINISHED = re.compile(r"\b(?:is|are|will|would|can|must|should)\b|\n")
-_VERDICT = re.compile(r"(?:yes|no|n/a|comply|compliant)\s*(?:[.,:;!–—-]\s*|$)", re.I)
 _DATE = re.compile(
     r"\b(?:19|20)\d\d\b|\bQ[1-4]\b|\b(?i:week|month|sprint|milestone) \d|\b(?:January|February"
     r"|March|April|(?<=\w )May|June|July|August|September|October|November|December)\b"
@@ -55,7 +38,6 @@ _DECLINE = re.compile(
     re.I,
 )
 _WE_DO_NOT = re.compile(r"\b[Ww]e (?:\w+ ){0,2}?(?:not|never|no|lack|cannot|\w+n['’]t)\b")
-_MAX_WORDS = 70
 _FRAMING = frozenset(concepts(" ".join(FRAMING)))
 
 
@@ -97,18 +79,11 @@ class Candidate:
 
     @property
     def is_prose(self) -> bool:
-        """False for a policy's orders, labelled notes and fragments, which read badly in a bid."""
-        quote = self.line.quote
-        return self.line.use == "result" or bool(_PROSE.search(quote) and not _NOTE.match(quote))
+        return self.line.use == "result" or is_prose(self.line.quote)
 
     @property
     def chain(self) -> list["Candidate"]:
         return [*self.after.chain, self] if self.after else [self]
-
-
-def leans(text: str) -> bool:
-    """Whether a sentence needs the one before it, as "This halved the cost" does."""
-    return bool(_LEANS.match(text))
 
 
 class Stock:
@@ -134,7 +109,8 @@ class Stock:
         self._asked = set(terms(" ".join(said)))
 
     def weight(self, term: str) -> float:
-        return log(1 + (len(self.passages) + 1) / (self._spread[term] + 1))
+        """Rarity in coarse steps, so that a few more passages change no choice."""
+        return 4 - bisect((1, 4, 16), self._spread[term]) * 0.8
 
     def of(self, passage: Passage) -> list[Candidate]:
         if passage.id not in self._candidates:
@@ -142,7 +118,7 @@ class Stock:
         return self._candidates[passage.id]
 
     def _cut(self, passage: Passage) -> Iterator[Candidate]:
-        for number, sentences in enumerate(_paragraphs(passage)):
+        for number, sentences in enumerate(paragraphs(passage)):
             last = None
             for quote in sentences:
                 follows = leans(quote)
@@ -171,7 +147,7 @@ class Stock:
     def _use(self, quote: str, passage: Passage) -> Use | None:
         if passage.question and quote == passage.text:
             return "precedent"
-        if not _stands_alone(quote, passage) or is_instruction(quote):
+        if not stands_alone(quote, passage) or is_instruction(quote):
             return None
         tense = stance(quote)
         if passage.case is None:
@@ -185,7 +161,7 @@ class Stock:
         named = self._disclosure.names_in(quote, case)
         about_them = named or (case.customer and case.customer in quote)
         # "Website deployed" is a milestone that was offered, however past it sounds.
-        told = ours or about_them or (figures(quote) and _PROSE.search(quote))
+        told = ours or about_them or (figures(quote) and is_prose(quote))
         if tense == "delivered" and told and not _UNFINISHED.search(quote.partition(" that ")[0]):
             diary = _DATE.search(quote) and not figures(quote)
             return None if case.outcome == "lost" or diary else "result"
@@ -224,49 +200,3 @@ class Stock:
             or (term in nouns and here[term] > 2 * max(1, self._spread[term] - here[term]))
             for term in foreign
         )
-
-
-def _stands_alone(quote: str, passage: Passage) -> bool:
-    if not 4 <= len(quote.split()) <= _MAX_WORDS or quote.endswith(("?", ":")):
-        return False
-    if _POINTS_AWAY.search(quote) or quote.count("(") != quote.count(")"):
-        return False
-    stopped = quote.rstrip('"”’)').endswith(".") and len(quote.split()) > 5
-    if passage.case and "\n" not in quote:
-        stopped = stopped and stance(quote) == "delivered" and bool(_PROSE.search(quote))
-    return bool(_VERB.search(quote)) or stopped or ("\n" in quote and quote[0].isupper())
-
-
-def _paragraphs(passage: Passage) -> Iterator[list[str]]:
-    """The sentences of each paragraph. A lead-in and its list make one sentence."""
-    lines = passage.answer.split("\n")
-    opening = next(iter(_answer(lines[0])), "")
-    if passage.question and len(lines) == 1 and (not opening or _DANGLES.search(opening)):
-        yield [passage.text]  # the answer means nothing without its question
-        return
-    at = 0
-    while at < len(lines):
-        sentences = _answer(lines[at])
-        at += 1
-        if sentences and sentences[-1].endswith(":"):
-            items = _fragments(lines[at:])
-            at += len(items)
-            sentences[-1] = "\n".join([sentences[-1], *items])
-        yield [sentence for sentence in sentences if sentence in passage.text]
-
-
-def _answer(text: str) -> list[str]:
-    """Sentences without an opening "Yes": that word answered someone else's question."""
-    sentences = (s for cell in text.split(" | ") for s in split_sentences(cell))
-    bare = (s[found.end() :] if (found := _VERDICT.match(s)) else s for s in sentences)
-    return [sentence for sentence in bare if sentence]
-
-
-def _fragments(lines: list[str]) -> list[str]:
-    """The list items that complete a lead-in, where they are not sentences themselves."""
-    items = []
-    for line in lines:
-        if _VERB.search(line) or " | " in line or line.endswith(":") or len(line.split()) > 14:
-            break
-        items.append(line)
-    return items

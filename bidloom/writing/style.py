@@ -112,7 +112,7 @@ def restyle(
     def styled(sentence: Sentence) -> Sentence:
         if sentence.kind not in ("claim", "plan"):
             return sentence
-        edited = sentence.model_copy(update={"text": guide.apply(sentence.text)})
+        edited = sentence.but(text=guide.apply(sentence.text))
         return edited if edited != sentence and allowed(sentence, edited) else sentence
 
-    return section.model_copy(update={"parts": [part.map(styled) for part in section.parts]})
+    return section.but(parts=[part.map(styled) for part in section.parts])

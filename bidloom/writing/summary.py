@@ -35,7 +35,7 @@ def summary_brief(plan: Plan, sections: list[Section]) -> SectionBrief | None:
     cited = {citation.source for sentence in leading for citation in sentence.citations}
     passages = [*brief.passages, *(p for s in body for p in s.passages if p.id in cited)]
     unique = list({passage.id: passage for passage in passages}.values())
-    return brief.model_copy(update={"body": leading, "passages": unique})
+    return brief.but(body=leading, passages=unique)
 
 
 def _leading(section: Section) -> list[Sentence]:
@@ -69,7 +69,7 @@ def _offers(body: list[Sentence]) -> Iterator[Sentence]:
         if sentence.kind == "plan" and opening and not _CONDITION.search(sentence.text):
             cuts = (shorten(sentence.text[opening.end() :], limit) for limit in _OFFER_WORDS)
             if offer := next((cut for cut in cuts if cut and not _REFERS.search(cut)), None):
-                yield sentence.model_copy(update={"text": offer})
+                yield sentence.but(text=offer)
 
 
 def headline(
@@ -80,9 +80,7 @@ def headline(
         (s, _RESULT.fullmatch(s.text)) for s in body if s.kind == "claim" and figures(s.text)
     )
     turned = first(
-        s.model_copy(update={"text": f"We {found[3]} {found[1].lower()} {found[2]}."})
-        for s, found in results
-        if found
+        s.but(text=f"We {found[3]} {found[1].lower()} {found[2]}.") for s, found in results if found
     )
     return [turned] if turned else []
 

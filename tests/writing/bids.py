@@ -39,7 +39,7 @@ def bid_for(requirements, findings=(), *, shred=None, **fields):
 
 def answered(bid, gap, text):
     answer = Answer(gap=gap, passage=passage(text, tier="expert", document="Answer by Ana"))
-    return bid.model_copy(update={"answers": [*bid.answers, answer]})
+    return bid.but(answers=[*bid.answers, answer])
 
 
 def draft(plan, cases=(CLINIC,)):

@@ -81,7 +81,7 @@ def test_an_edit_survives_a_later_answer():
 
 def test_an_edit_survives_an_amendment():
     new = requirement("The Supplier shall report a security breach.", number="5.1")
-    moved = ENCRYPT.model_copy(update={"number": "5.2"})
+    moved = ENCRYPT.but(number="5.2")
     later = bid_for([new, moved], [found(ENCRYPT, POLICY)])
 
     assert text_of(edit(POLICY.text, f"{POLICY.text} Keys are offline.", later), "security") == (

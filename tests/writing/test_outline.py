@@ -95,9 +95,7 @@ def test_removing_or_answering_one_requirement_changes_one_brief():
     bid = long_tender(200)
     before = plan_outline(bid, None)
     first, second, *rest = bid.shred.requirements
-    fewer = bid.model_copy(
-        update={"shred": bid.shred.model_copy(update={"requirements": [first, *rest]})}
-    )
+    fewer = bid.but(shred=bid.shred.but(requirements=[first, *rest]))
 
     assert len(changed(before, plan_outline(fewer, before))) == 1
     assert len(changed(before, plan_outline(answered(bid, first.id, "We do."), before))) == 1
@@ -107,10 +105,9 @@ def test_removing_or_answering_one_requirement_changes_one_brief():
 def test_renumbering_changes_nothing():
     bid = long_tender(60)
     moved = [
-        r.model_copy(update={"number": f"9.{r.number}", "context": f"9 {r.context}"})
-        for r in bid.shred.requirements
+        r.but(number=f"9.{r.number}", context=f"9 {r.context}") for r in bid.shred.requirements
     ]
-    after = bid.model_copy(update={"shred": bid.shred.model_copy(update={"requirements": moved})})
+    after = bid.but(shred=bid.shred.but(requirements=moved))
     before = plan_outline(bid, None)
     assert plan_outline(after, before) == before == plan_outline(bid, before)
 

@@ -63,7 +63,7 @@ def test_a_result_is_past_work_and_is_not_credited_to_the_bids_own_customer():
 
 
 def test_a_lost_bid_proves_no_result():
-    lost = CLINIC.model_copy(update={"outcome": "lost"})
+    lost = CLINIC.but(outcome="lost")
     assert answer_from("We trained 300 staff in a month.", case=lost).status == "gap"
 
 
@@ -184,7 +184,7 @@ def test_research_appears_as_unverified_and_vanishes_when_refused():
     plan = plan_outline(bid, None)
     [brief] = [brief for brief in plan.sections if brief.needs_research]
     page = passage("Insurers spend heavily on claims.", tier="web", url="https://example.org/a")
-    researched = reuse_section(brief.model_copy(update={"passages": [page]}), [])
+    researched = reuse_section(brief.but(passages=[page]), [])
 
     assert brief.id not in [section.id for section in write(bid).sections]
     text = text_of(assemble(bid, plan, [*draft(plan), researched], []), brief.id)
@@ -199,7 +199,7 @@ def requested(*requests):
         bid_for([ENCRYPT, key], [found(ENCRYPT, POLICY), found(key, rotation)]), None
     )
     [brief] = [brief for brief in plan.sections if brief.asks]
-    section = reuse_section(brief.model_copy(update={"requests": list(requests)}), [])
+    section = reuse_section(brief.but(requests=list(requests)), [])
     return [s.text for s in section.sentences if s.citations], section.notes
 
 
