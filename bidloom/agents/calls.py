@@ -120,11 +120,12 @@ class Step:
         server = self._caller.server
         agent = await self._caller.agent(role)
         pace = traffic(asyncio.get_running_loop(), server.settings.max_model_calls)
-        async with pace.turn(server.url):
+        async with pace.calls:
             if self._fault:
                 raise self._fault
             # Reading what the run has spent may touch storage; the copy is safe in a thread.
             await asyncio.to_thread(replace(self._meter, by_model={**self._meter.by_model}).admit)
+            await pace.released(server.url)
             try:
                 async with pace.deadline(server.url, server.settings.model_timeout):
                     response = await agent.run(message, options={"max_tokens": tokens})

@@ -42,8 +42,7 @@ def by_slot(drafted: Drafted, slots: list[Slot], elsewhere: set[str]) -> dict[Sl
             run = []
             for _, vetted in pairs:
                 key = fingerprint(vetted.text)
-                wanted = trusted or vetted.cited or vetted.cells
-                if wanted and key not in said[slot]:
+                if vetted.cells or ((trusted or vetted.cited) and key not in said[slot]):
                     run.append(vetted)
                 if vetted.sentence:
                     said[slot].add(key)
@@ -99,19 +98,24 @@ def lay_out(slot: Slot, prose: Prose | None) -> list[Part]:
         return [slot.heading, *slot.parts] if slot.heading else slot.parts
     answers = [slot.ask.id] if slot.ask else []
     told = {piece for vetted in prose.passed for piece in vetted.cited}
-    parts = [part for layout, run in prose.runs for part in _parts(layout, run, slot, told)]
+    parts = [
+        part.map(lambda sentence: sentence.but(requirements=answers))
+        for layout, run in prose.runs
+        for part in _parts(layout, run, slot, told)
+    ]
     rewritten = (part for part in slot.parts if part not in slot.fixed)
-    closing = [s for part in rewritten for s in part.sentences if s.kind == "gap"]
-    if closing := [*_untold(slot, told), *closing]:
+    gaps = [s for part in rewritten for s in part.sentences if s.kind == "gap"]
+    if closing := [*_untold(slot, told), *gaps]:
         opening = parts.pop().sentences if parts[-1].kind == "paragraph" else []
         parts.append(Part(kind="paragraph", sentences=[*opening, *closing]))
-    heading = Part(kind="heading", sentences=[prose.heading]) if prose.heading else slot.heading
-    parts = [heading, *parts] if heading and slot.heading else parts
+    return [*_heading(slot, prose.heading, answers), *parts, *slot.fixed]
 
-    def attributed(sentence: Sentence) -> Sentence:
-        return sentence.but(requirements=answers or sentence.requirements)
 
-    return [*(part.map(attributed) for part in parts), *slot.fixed]
+def _heading(slot: Slot, worded: Sentence | None, answers: list[str]) -> list[Part]:
+    """A model may reword the heading of one answer, but not the buyer's heading for several."""
+    if slot.heading and worded and answers and slot.heading.sentences[0].requirements == answers:
+        return [Part(kind="heading", sentences=[worded.but(requirements=answers)])]
+    return [slot.heading] if slot.heading else []
 
 
 def _parts(layout: str, run: list[Vetted], slot: Slot, told: set[Piece]) -> Iterator[Part]:

@@ -35,7 +35,7 @@ async def plan_proposal(bid: Bid, previous: Plan | None, step: Step) -> Plan:
         return await compute(_revised, bid, previous)
     planner = await compute(_Planner, bid)
     try:
-        reply = await step.ask(PLANNER, planner.task, 700)
+        reply = await step.ask(PLANNER, planner.task, planner.tokens)
     except (Unusable, OverBudget) as fault:
         plan = _sharing(planner.outline, {})
         return plan.but(notes=[*plan.notes, f"The plan was made by rules alone. {fault}"])
@@ -77,7 +77,7 @@ def _with_rewordings(bid: Bid, previous: Plan) -> Plan:
 class _Planner:
     def __init__(self, bid: Bid) -> None:
         self._bid = bid
-        self._disclosure = Disclosure(bid.cases, bid.customer)
+        self._disclosure = Disclosure(bid.cases, bid.customer, bid.firm)
         self.outline = plan_outline(bid, None)
         body = [b for b in self.outline.sections if b.purpose != SUMMARY and not b.needs_research]
         self._sections = {f"S{n}": brief for n, brief in enumerate(body, 1)}
@@ -87,6 +87,7 @@ class _Planner:
             placed.sort(key=lambda p: (not _has_duration(p[0].text), p[0].status == "answered"))
         self._asks = {f"R{n}": pair for n, pair in enumerate(placed[:MOST_SHOWN], 1)}
         self.task = self._task()
+        self.tokens = 100 + 8 * len(self._asks) + 50 * MOST_QUESTIONS * bid.may_research
 
     def _task(self) -> dict[str, object]:
         def shown(text: str) -> str:

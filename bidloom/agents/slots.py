@@ -38,7 +38,7 @@ class Piece:
 
 @dataclass(eq=False)
 class Slot:
-    """A section's opening, or what stands under one heading."""
+    """A section's opening, or the answer to one requirement."""
 
     heading: Part | None = None
     ask: Ask | None = None
@@ -62,12 +62,15 @@ def cut(section: Section, brief: SectionBrief) -> list[Slot]:
     slots = [Slot()]
     for part in section.parts:
         if part.kind == "heading":
-            headed = (asks[r] for s in part.sentences for r in s.requirements if r in asks)
-            slots.append(Slot(part, next(headed, None)))
+            slots.append(Slot(part))
             continue
-        slot = slots[-1]
-        slot.parts.append(part)
         cited = [sentence for sentence in part.sentences if sentence.citations]
+        ask = next((asks[r] for s in cited for r in s.requirements if r in asks), None)
+        if cited and slots[-1].parts and slots[-1].ask is not ask:
+            slots.append(Slot())  # several answers may share one heading
+        slot = slots[-1]
+        slot.ask = slot.ask or ask
+        slot.parts.append(part)
         if not cited or any(_stands_as_it_is(s, slot.ask, tiers) for s in cited):
             slot.fixed.append(part)
         else:
@@ -112,22 +115,23 @@ def spare_pieces(brief: SectionBrief, cases: Sequence[Case], slots: list[Slot]) 
         return pieces
     used = {c.quote for slot in slots for p in slot.pieces for c in p.sentence.citations}
     wanted = set(terms(" ".join(brief.requests)))
-    lines = [line for line in _library_lines(brief) if line.quote not in used]
+    library = (passage for passage in brief.passages if passage.tier == "library")
+    lines = [line for p in library for line in lines_of(p, "fact") if line.quote not in used]
     lines.sort(key=lambda line: -len(wanted.intersection(terms(line.quote))))
-    for line in lines[:MOST_SPARE]:
+    return [Piece(sentence) for sentence in in_own_words(lines[:MOST_SPARE], brief, cases)]
+
+
+def in_own_words(
+    lines: Sequence[Line], brief: SectionBrief, cases: Sequence[Case]
+) -> Iterator[Sentence]:
+    """Each line as the reuse writer would say it on its own, if the gate lets it."""
+    past_bids = {passage.id for passage in brief.passages if passage.case}
+    for line in lines:
+        tense = stance(line.quote)
+        if line.source in past_bids and tense != "standing":
+            line = line.but(use="result" if tense == "delivered" else "precedent")
         said = reuse_answer(Ask(id="", text="", status="answered", lines=[line]), brief, cases)
-        pieces += [Piece(sentence.but(requirements=[])) for sentence in said if sentence.citations]
-    return pieces
-
-
-def _library_lines(brief: SectionBrief) -> Iterator[Line]:
-    for passage in (passage for passage in brief.passages if passage.tier == "library"):
-        for line in lines_of(passage, "fact"):
-            tense = stance(line.quote)
-            if passage.case and tense != "standing":
-                yield line.but(use="result" if tense == "delivered" else "precedent")
-            else:
-                yield line
+        yield from (sentence.but(requirements=[]) for sentence in said if sentence.citations)
 
 
 def batches(slots: list[Slot]) -> list[list[Slot]]:

@@ -14,7 +14,7 @@ MOST_TIMEOUTS = 4
 
 class Traffic:
     def __init__(self, most_calls: int) -> None:
-        self._slots = asyncio.Semaphore(most_calls)
+        self.calls = asyncio.Semaphore(most_calls)
         self._held_until: dict[str, float] = {}
         self._waiting: dict[asyncio.Timeout, tuple[str, float]] = {}
 
@@ -22,16 +22,13 @@ class Traffic:
         until = asyncio.get_running_loop().time() + seconds
         self._held_until[url] = max(until, self._held_until.get(url, 0))
 
-    @asynccontextmanager
-    async def turn(self, url: str) -> AsyncIterator[None]:
-        """Waits for a free slot, and for the time that the server asked to be left alone."""
+    async def released(self, url: str) -> None:
+        """Waits out the time for which the server asked to be left alone."""
         clock = asyncio.get_running_loop().time
-        async with self._slots:
-            while (left := self._held_until.get(url, 0) - clock()) > 0:
-                if left > LONGEST_HOLD:
-                    raise PassingFault("The model server asked for a pause.", left)
-                await asyncio.sleep(left)
-            yield
+        while (left := self._held_until.get(url, 0) - clock()) > 0:
+            if left > LONGEST_HOLD:
+                raise PassingFault("The model server asked for a pause.", left)
+            await asyncio.sleep(left)
 
     @asynccontextmanager
     async def deadline(self, url: str, seconds: float) -> AsyncIterator[None]:

@@ -8,6 +8,7 @@ from bidloom.agents.reviewer import review_style
 from bidloom.agents.roles import WRITING_ROLES
 from bidloom.agents.servers import Credential, writing_server
 from bidloom.agents.slots import Slot, batches, cut, spare_pieces
+from bidloom.agents.stories import Stories
 from bidloom.agents.vetting import LONGEST_SENTENCE, gate_for
 from bidloom.checks.disclosure import Disclosure
 from bidloom.compute import compute
@@ -65,7 +66,8 @@ class _Drafting:
         self._slots = cut(self._library, brief)
         self._groups: list[list[Slot]] = batches(self._slots)
         spare = spare_pieces(brief, cases, self._slots)
-        gate, disclosure = gate_for(brief, cases), Disclosure(cases, brief.customer)
+        gate, disclosure = gate_for(brief, cases), Disclosure(cases, brief.customer, brief.firm)
+        self._stories = Stories(brief, cases, disclosure)
         self.batches = [Batch(group, spare, brief, gate, disclosure) for group in self._groups]
 
     def section(self, drafts: list[Drafted]) -> Section:
@@ -81,14 +83,22 @@ class _Drafting:
         failed = {v.text[:LONGEST_SENTENCE]: v.reasons for d in drafts for v in d.failed}
         removed = [Removal(section=brief.id, text=t, reasons=why) for t, why in failed.items()]
         notes = list(dict.fromkeys(f"{brief.title}: {d.fault}" for d in drafts if d.fault))
-        section = library.but(removed=[*library.removed, *removed])
         if not prose:
-            return section.but(notice=NOT_WRITTEN, notes=[*library.notes, *notes])
-        return section.but(
-            parts=[part for slot in self._slots for part in lay_out(slot, prose.get(slot))],
+            return library.but(
+                notice=NOT_WRITTEN,
+                removed=[*library.removed, *removed],
+                notes=[*library.notes, *notes],
+            )
+        parts = []
+        for slot in self._slots:
+            laid_out = lay_out(slot, prose.get(slot))
+            parts += self._stories.kept_apart(laid_out) if slot in prose else laid_out
+        return library.but(
+            parts=parts,
             written_by="model",
             notice=PARTLY_WRITTEN if len(prose) < sum(map(len, self._groups)) else None,
-            notes=notes,
+            removed=[*library.removed, *removed, *self._stories.removed],
+            notes=notes,  # the library's are about requests that needed a model
         ).citing(brief.passages)
 
 

@@ -10,9 +10,9 @@ BACKUPS = "Backups are taken nightly and kept for 35 days."
 RESULT = "For Marlow Clinics, we cut the waiting time by 40%."
 
 
-def ask(id, text, *sentences, use="fact", status="answered", **fields):
+def ask(id, text, *sentences, use="fact", case=CLINIC, status="answered", **fields):
     """A requirement, and the passage that holds its sentences."""
-    origin = {"case": CLINIC, "document": "Marlow Clinics/proposal.md"} if use == "result" else {}
+    origin = {"case": case, "document": "Marlow Clinics/proposal.md"} if use == "result" else {}
     source = passage(" ".join(sentences), **origin)
     lines = [Line(source=source.id, quote=sentence, use=use) for sentence in sentences]
     evidence = [source.id] if lines else []

@@ -12,6 +12,7 @@ from bidloom.agents.calls import Step
 from bidloom.agents.reviewer import UNREVIEWED
 from bidloom.agents.vetting import gate_for
 from bidloom.agents.writer import NOT_WRITTEN, PARTLY_WRITTEN, open_writer
+from bidloom.library.model import Case
 from bidloom.usage import Meter
 from bidloom.writing.model import SUMMARY, Plan, SectionBrief
 from bidloom.writing.reuse import reuse_section
@@ -222,6 +223,18 @@ def test_gaps_and_refusals_stay_out_of_the_models_hands():
     ]
 
 
+def test_answers_that_share_a_heading_keep_their_own_requirements():
+    brief = brief_of(
+        ask("encrypt", "Encryption", ENCRYPTION, heading="Controls", status="partial"),
+        ask("backup", "Backups", BACKUPS, heading="Controls"),
+    )
+
+    section, _ = run(by_role(writer=draft_of(written(ACTIVE), heading="Encryption")), brief)
+
+    library = reuse_section(brief, CASES).sentences
+    assert section.sentences == [s.but(text=s.text.replace(ENCRYPTION, ACTIVE)) for s in library]
+
+
 def test_a_plan_may_not_promise_what_is_open():
     brief = brief_of(
         ask("encrypt", "Encrypt data and tapes.", ENCRYPTION, status="partial", missing=["tapes"])
@@ -258,6 +271,25 @@ def test_models_are_not_shown_private_names_or_hidden_instructions():
     sent = json.dumps([request.body for request in server.requests])
     assert "a chain of clinics" in texts(section)[1]
     assert not [word for word in ("Marlow", "FedRAMP", "proposal.md") if word in sent]
+
+
+def test_a_result_set_after_another_customers_story_says_that_it_is_not_theirs():
+    bank = Case(id="bank", customer="Tolland Bank", descriptor="a retail bank", outcome="won")
+    follows = "Complaints fell by a third."
+    one, clinic = ask("proof", "Show results.", RESULT, follows, use="result")
+    other, banks = ask("", "", "For Tolland Bank, we cut fraud by 12%.", use="result", case=bank)
+    brief = brief_of((one.but(lines=one.lines + other.lines), clinic), (other, banks))
+
+    def in_order(*order):
+        def reply(request):
+            pieces = evidence_of(request.task)
+            return {"blocks": [block(*(written(pieces[n]["text"]) for n in order))]}
+
+        return texts(run(by_role(writer=reply), brief.but(asks=brief.asks[:1]))[0])
+
+    assert follows in in_order(0, 1, 2)
+    assert follows not in in_order(0, 2, 1)
+    assert "earlier project" in in_order(0, 2, 1)[-1]
 
 
 def test_the_page_limit_binds():
