@@ -93,6 +93,7 @@ def _customer(
     prose = "\n".join(block.text for block in blocks)
     names = Counter(_trimmed(found) for found in re.findall(_NAME, prose))
     bodies = [found for found, _ in names.most_common() if " " in found and _BODY.search(found)]
+    stated = [found for found in stated if subject(found)]  # not "This RFP"
     hints = [word for word in subject(name) if not word.isdigit()]
     for found in (*stated, *bodies):
         initials = "".join(word[0] for word in words(found) if word not in STOP_WORDS)

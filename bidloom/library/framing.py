@@ -20,13 +20,13 @@ _OTHERS = """able above according accordance across actual actually additional a
 after against along already among another applicable appropriate appropriately around available
 basis before below between both brief briefly capable certain clear clearly current currently done
 during eg either especially etc every far formal formally frequently full fully further general get
-given go he held her here his ie just least less limited long longer made mandatory many multiple highly maximum me
-might minimum more most much my necessary new next often once ongoing only other others otherwise
-out over own particular per please possible proper properly quickly rather regular regularly
-relevant responsible routinely same several she some soon specific successful sufficient suitable
-sure taken through throughout time together toward towards typical typically under undertaken until
-up upon usual various very via well whether whom whose why within without yes one two three four
-five six seven eight nine ten twelve fifteen twenty thirty sixty ninety"""
+given go he held her here his ie just least less limited long longer made mandatory many multiple
+highly maximum me might minimum more most much my necessary new next often once ongoing only other
+others otherwise out over own particular per please possible proper properly quickly rather regular
+regularly relevant responsible routinely same several she some soon specific successful sufficient
+suitable sure taken through throughout time together toward towards typical typically under
+undertaken until up upon usual various very via well whether whom whose why within without yes one
+two three four five six seven eight nine ten twelve fifteen twenty thirty sixty ninety"""
 
 
 def _plural(word: str) -> str:

@@ -9,6 +9,7 @@ from bidloom.library.flags import has_expired
 from bidloom.library.needs import Ask, Need, Quantity
 from bidloom.library.ranking import Ranked
 from bidloom.text.figures import Figure, figures
+from bidloom.text.sentences import split_sentences
 
 _NUMBER = r"\b(\d[\d,.]*|one|two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|\w{3,4}ty)"
 _TIME = r"(second|minute|hour|day|night|week|month|quarter|year)s?\b"
@@ -103,8 +104,8 @@ def declines(ask: Ask, found: Ranked) -> bool:
     """Whether the passage says that the firm does not do or have what is asked."""
     needs = [need for need in ask.needs if need.met_by(found.candidate.everything)]
     needs = [need for need in needs if need.kind == "standard"] or needs
-    if not needs or _FORBIDS.search(ask.wording.partition("?")[0]):
-        return False  # to "shall not sell data", "we do not sell data" is a yes
+    if not needs or _forbids(ask):
+        return False
     passage = found.passage
     clauses = _CLAUSE.split(found.focus)
     denied = [clause for clause in clauses if _DENIAL.search(clause)]
@@ -123,6 +124,19 @@ def declines(ask: Ask, found: Ranked) -> bool:
     return against >= 0.5 and against > _share(needs, " ".join(affirmed))
 
 
+def unaffirmed(ask: Ask, supporting: Sequence[Ranked]) -> list[Need]:
+    """The needs that these passages leave out, or mention only to deny or to hope for."""
+    affirmed: set[str] = set()
+    for found in supporting:
+        clauses = _CLAUSE.split("\n".join(split_sentences(found.passage.text)))
+        firm = [c for c in clauses if not _DENIAL.search(c) and not _INTENDED.search(c)]
+        if len(firm) == len(clauses) or _forbids(ask):
+            affirmed |= found.candidate.everything
+        else:
+            affirmed.update(concepts("\n".join([found.passage.heading, *firm])))
+    return [need for need in ask.needs if need.kind != "aside" and need.any_of.isdisjoint(affirmed)]
+
+
 def reservation(ask: Ask, found: Ranked) -> str | None:
     """Why a person should look before this counts as a full answer."""
     passage, focus = found.passage, found.focus
@@ -130,8 +144,10 @@ def reservation(ask: Ask, found: Ranked) -> str | None:
     if standards and not (passage.question and _YES.match(passage.answer)):
         if not _share(standards, passage.answer):
             return f"names {standards[0].words}, but does not say that the firm has it"
-        if _INTENDED.search(focus):
-            return f"speaks of {standards[0].words} as an aim"
+        named = [need for need in standards if need.met_by(found.candidate.everything)]
+        hoped = [need for need in unaffirmed(ask, [found]) if need in named]
+        if hoped and _INTENDED.search(passage.text):
+            return f"speaks of {hoped[0].words} as an aim"
         party = _THIRD_PARTY.search(focus)
         before = focus[: party.start()] if party else focus
         if party and not _share(standards, before) and not _THIRD_PARTY.search(ask.wording):
@@ -157,6 +173,11 @@ def unmet_figures(ask: Ask, supporting: Sequence[Ranked]) -> list[str]:
         for figure in wanted
         if not any(_reaches(ours, figure) for ours in stated)
     ]
+
+
+def _forbids(ask: Ask) -> bool:
+    """To "shall not sell data", "we do not sell data" is a yes."""
+    return bool(_FORBIDS.search(ask.wording.partition("?")[0]))
 
 
 def _reaches(ours: Figure, wanted: Figure) -> bool:

@@ -1,6 +1,7 @@
 """Decides whether the nearest passages answer a question, and says why."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from bidloom.library.flags import flags
 from bidloom.library.model import Finding, Status
@@ -11,6 +12,7 @@ from bidloom.library.scrutiny import (
     lacks_quantity,
     reservation,
     says_as_asked,
+    unaffirmed,
     unmet_figures,
 )
 
@@ -26,6 +28,12 @@ _UNRELATED, _SIMILAR, _SAME = 0.3, 0.4, 0.6
 _MOST_NAMED = 5
 
 
+class _Verdict(NamedTuple):
+    status: Status
+    reason: str
+    missing: Sequence[str] = ()
+
+
 def judge(ask: Ask, ranked: Sequence[Ranked], linked: Collection[str]) -> Finding:
     nearest = ranked[:NEAREST]
     relevant = [found for found in ranked if _is_relevant(ask, found, linked)]
@@ -35,50 +43,46 @@ def judge(ask: Ask, ranked: Sequence[Ranked], linked: Collection[str]) -> Findin
     supporting = [found for found in telling if found not in refusals or _is_about(ask, found)]
     if not supporting:
         return _gap(ask, nearest, [] if telling else relevant)
-    best = supporting[0]
-    supporting = [found for found in supporting if found.score >= _AS_GOOD * best.score]
-    refusals = [found for found in supporting if found in refusals]
-    declined = bool(refusals) and refusals[0] is best
-    against = [found for found in supporting if (found in refusals) != declined]
-    supporting = [found for found in supporting if found not in against]
+    best, declined = supporting[0], supporting[0] in refusals
+    as_good = [found for found in supporting if found.score >= _AS_GOOD * best.score]
+    supporting = [found for found in as_good if (found in refusals) == declined]
+    verdict = _refusal(ask, best) if declined else _weigh(ask, supporting)
     warnings = flags(ask, supporting)
-    unmet = [] if declined else _unmet(ask, supporting)
-    missing = [*_phrases(ask, unmet), *([] if declined else unmet_figures(ask, supporting))]
-    status, reason = _weigh(ask, best, declined, unmet, missing)
-    if rival := next((found for found in against if _is_exact(ask, found)), None):
+    if rival := next((f for f in as_good if f not in supporting and _is_exact(ask, f)), None):
         no, yes = (best, rival) if declined else (rival, best)
-        status, reason = "partial", f"{no.source} says no to this, and {yes.source} does not."
-        warnings.insert(0, reason)
+        verdict = _Verdict("partial", f"{no.source} says no to this, and {yes.source} does not.")
+        warnings.insert(0, verdict.reason)
     others = [found for found in nearest if found not in supporting]
     return Finding(
         id="",
-        status=status,
-        reason=reason,
+        **verdict._asdict(),
         declined=declined,
         passages=[found.passage for found in (*supporting, *others)][:NEAREST],
         supporting=[found.passage.id for found in supporting],
-        missing=missing if status == "partial" else [],
         flags=warnings,
     )
 
 
-def _weigh(
-    ask: Ask, best: Ranked, declined: bool, unmet: list[Need], missing: list[str]
-) -> tuple[Status, str]:
-    source = best.source
-    if declined:
-        if _is_exact(ask, best) or any(need.kind == "standard" for need in ask.needs):
-            return "answered", f"The answer is no: {source} says so."
-        return "partial", f"The answer seems to be no: see {source}."
+def _refusal(ask: Ask, best: Ranked) -> _Verdict:
+    if _is_exact(ask, best) or any(need.kind == "standard" for need in ask.needs):
+        return _Verdict("answered", f"The answer is no: {best.source} says so.")
+    return _Verdict("partial", f"The answer seems to be no: see {best.source}.")
+
+
+def _weigh(ask: Ask, supporting: Sequence[Ranked]) -> _Verdict:
+    best = supporting[0]
+    unmet, short = unaffirmed(ask, supporting), unmet_figures(ask, supporting)
+    missing = [*_phrases(ask, unmet), *short]
     if doubt := reservation(ask, best):
-        return "partial", f"{source} {doubt}."
-    figures_met = len(missing) == len(_phrases(ask, unmet))
+        return _Verdict("partial", f"{best.source} {doubt}.", missing)
+    denied = any(need.met_by(best.candidate.everything) for need in unmet)
     crucial = any(need.kind != "word" or need.weight >= _RARE for need in unmet)
-    if figures_met and not crucial and _is_exact(ask, best):
-        return "answered", f"{source} covers this."
+    if not (short or denied or crucial) and _is_exact(ask, best):
+        return _Verdict("answered", f"{best.source} covers this.")
     if missing:
-        return "partial", f"{source} covers part of this, but does not mention {_list(missing)}."
-    return "partial", f"{source} comes close, but may not be about the same thing."
+        reason = f"{best.source} covers part of this, but not {_list(missing)}."
+        return _Verdict("partial", reason, missing)
+    return _Verdict("partial", f"{best.source} comes close, but may not be about the same thing.")
 
 
 def _is_relevant(ask: Ask, found: Ranked, linked: Collection[str]) -> bool:

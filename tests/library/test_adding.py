@@ -96,6 +96,7 @@ def test_details_are_given_or_guessed_and_the_guesses_are_shown(library):
         ("Oakhurst bid.md", "Brushworks Ltd will paint Oakhurst College.", "Oakhurst College"),
         ("NRC proposal.md", "We will paint for North Riding Council.", "North Riding Council"),
         ("gates.md", "# Gates: a proposal to Oakhurst College\n\nWe paint.", "Oakhurst College"),
+        ("x/proposal.md", "For: This RFP\n\nWe will paint your gates.", None),
         ("Oakhurst bid.md", "We will paint your gates.", None),
         ("gates/proposal.md", "Brushworks Ltd will paint the gates.", None),
     ],

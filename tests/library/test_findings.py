@@ -69,6 +69,9 @@ def test_a_near_miss_is_a_gap(finding, evidence, asked):
         ("We hold ISO 27001, valid until 3 May 2021.", "Do you hold ISO 27001?", "2021-05-03"),
         ("We guarantee 99.9% uptime.", "The Supplier shall guarantee 99.99% uptime.", "99.99%"),
         ("We report incidents within 72 hours.", "Report incidents within 24 hours.", "24 hours"),
+        ("We hold ISO 27001, but do not hold SOC 2.", "Do you hold ISO 27001 and SOC 2?", "SOC 2"),
+        ("We hold ISO 27001. We are pursuing SOC 2.", "Do you hold ISO 27001 and SOC 2?", "SOC 2"),
+        ("We offer email support, but do not offer chat.", "Offer email and chat support.", "chat"),
         ("Connections use TLS 1.2.", "Connections must use TLS 1.3.", "1.3"),
     ],
 )
