@@ -27,4 +27,6 @@ def decide(visit: Visit) -> Response:
     decided = approvals.decide(
         services().runs, visit.path("approval"), verdict.decision, visit.approver, verdict.comment
     )
-    return go(f"/runs/{decided.opportunity_id}", decided.state)
+    # The run's page states a sign-off by itself, for the revision that it holds for.
+    done = decided.state if decided.kind == "research" else None
+    return go(f"/runs/{decided.opportunity_id}", done)

@@ -19,10 +19,16 @@ from bidloom.services import services
 def gaps(visit: Visit) -> Response:
     frame = Frame(visit)
     answers = revisions.current_inputs(frame.store, frame.run).answers
-    still_open = frame.reading.proposal.gaps
-    closed = [gap for gap in answers if gap not in frame.reading.gaps]
-    page = leaf([*(gap.id for gap in still_open), *closed], visit.number("page"))
-    return frame.render("gaps", page=page, answers=answers)
+    reading, listed = frame.reading, []
+    still_open = {gap.id: gap.question for gap in reading.gaps.values()}
+    closed = {gap: given.question for gap, given in answers.items() if gap not in still_open}
+    for gap_id, question in (still_open | closed).items():
+        row = reading.requirements.get(gap_id)
+        section = reading.sections.get((row and row.section) or gap_id)
+        title = section.title if section else ""
+        if visit.looks_for(question, title, row.reference if row else ""):
+            listed.append((gap_id, question, title, row))
+    return frame.render("gaps", page=leaf(listed, visit.number("page")), answers=answers)
 
 
 def answer_form(visit: Visit) -> Response:

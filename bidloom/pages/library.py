@@ -7,6 +7,7 @@ from bidloom.library.model import AddReport, Question
 from bidloom.pages.paging import leaf
 from bidloom.pages.runs import UPLOADS
 from bidloom.pages.visit import Visit, go
+from bidloom.pages.wording import ENTRIES
 from bidloom.runs.submission import Enquiry
 from bidloom.services import services
 
@@ -18,6 +19,7 @@ def listing(visit: Visit) -> Response:
         (finding,) = library.find([question])
     entries, kind = library.entries(), visit.query("kind")
     chosen = [entry for entry in entries if kind in ("", entry.kind)]
+    chosen.sort(key=lambda entry: list(ENTRIES).index(entry.kind))
     page = leaf(chosen, visit.number("page"))
     return visit.render("library", entries=entries, page=page, kind=kind, finding=finding)
 

@@ -11,7 +11,7 @@ from bidloom.pages.paging import Leaf, leaf
 from bidloom.pages.reading import Reading, Spot, highlighted, status_key
 from bidloom.pages.visit import Visit
 from bidloom.runs.releases import read_file, release_of
-from bidloom.writing.proposal import Compliance, Source
+from bidloom.writing.proposal import Source
 
 type Quoted = tuple[Source, list[tuple[str, bool]]]
 
@@ -41,7 +41,8 @@ def evidence(visit: Visit) -> Response:
 
 def requirements(visit: Visit) -> Response:
     frame = Frame(visit)
-    rows = [row for row in frame.reading.proposal.requirements if _matches(row, visit.query("q"))]
+    every = frame.reading.proposal.requirements
+    rows = [row for row in every if visit.looks_for(row.reference, row.wording, row.context)]
     status = visit.query("status")
     chosen = [row for row in rows if status in ("", status_key(row))]
     return frame.render(
@@ -62,11 +63,6 @@ def bid_brief(visit: Visit) -> Response:
     release = release_of(frame.run, visit.number("revision"))
     brief = Brief.model_validate_json(read_file(frame.store, release, "brief.json"))
     return frame.render("brief", brief=brief, risks=leaf(brief.risks, visit.number("page"), 25))
-
-
-def _matches(row: Compliance, search: str) -> bool:
-    text = f"{row.reference} {row.wording} {row.context}".casefold()
-    return all(word in text for word in search.casefold().split())
 
 
 def _spot(reading: Reading, number: int | None) -> Spot | None:

@@ -13,7 +13,7 @@ from bidloom.writing.model import Part, Section, Sentence
 from bidloom.writing.proposal import Compliance, Proposal
 
 PAGE_SENTENCES = 300
-_KEPT = 4
+_KEPT = 8
 
 
 class Spot(NamedTuple):

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bidloom.exports.bundle import for_buyer
 from bidloom.exports.wording import public_link
 from bidloom.pages import wording
-from bidloom.pages.reading import status_key
+from bidloom.pages.reading import reading_of, status_key
 from bidloom.record import digest
 
 ASSETS = {"style.css": "text/css", "script.js": "text/javascript", "icon.svg": "image/svg+xml"}
@@ -33,6 +33,7 @@ def templates() -> Environment:
         "duration": wording.duration,
         "moment": wording.moment,
         "public_link": public_link,
+        "reading": reading_of,
         "sort_files": wording.sort_files,
         "status_key": status_key,
         "thousands": "{:,}".format,

@@ -54,8 +54,6 @@ def submission_form(visit: Visit) -> Response:
 
 def submit(visit: Visit) -> Response:
     questions = [line for line in visit.field("questions").splitlines() if line.strip()]
-    if questions and not visit.field("research"):
-        raise BadInput("You wrote questions for the web. Tick “Research on the web” to ask them.")
     body = Submission.parse(
         {
             **{name: visit.field(name) for name in ("title", "customer", "opportunity_id")},

@@ -65,8 +65,8 @@ FILES = {
 # What a page confirms after a change. The address names the message and never holds it.
 DONE = {
     "answered": "Answer saved. The sections that it affects are being drafted again.",
-    "approved": "Approved.",
-    "rejected": "Rejected.",
+    "approved": "You approved the web research.",
+    "rejected": "You rejected the web research. The proposal goes ahead without it.",
     "deleted": "The run is being deleted.",
     "removed": "Removed from the library. Published proposals keep their evidence.",
 }
@@ -111,9 +111,11 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def day(when: date | str) -> str:
-    """The library's dates may be a year or a month alone, and stay as they are."""
+    """The library's dates may be a year or a month alone. What is no date stays as it is."""
     if isinstance(when, str):
         try:
+            if len(when) == len("2025-09"):
+                return f"{date.fromisoformat(f'{when}-01'):%b %Y}"
             when = date.fromisoformat(when)
         except ValueError:
             return str(when)

@@ -104,7 +104,7 @@ function acceptDrops() {
 function showEvidenceInPlace() {
   const panel = one("#evidence");
   if (!panel) return;
-  const chosen = () => one(".paper [aria-current]");
+  const chosen = () => one(".paper section [aria-current]");
   const reveal = () => {
     const mark = one("mark", panel);
     panel.scrollTop = 0;
@@ -144,12 +144,13 @@ function showEvidenceInPlace() {
 
 // Following a run. The HTTP trigger buffers its responses, so this polls.
 
+const [BRISK, IDLE] = [600, 10_000]; // milliseconds
 const served = new Map(all("[data-live]").map((region) => [region.id, region.outerHTML]));
 
 // Returns false when it leaves a region as it is, because someone is at work in it.
 function renew(fresh) {
   const region = document.getElementById(fresh.id);
-  if (!region || served.get(fresh.id) === fresh.outerHTML) return true;
+  if (!region) return false;
   const focused = region.contains(document.activeElement) ? document.activeElement : null;
   const selection = getSelection();
   const isSelectedIn = !selection.isCollapsed && region.contains(selection.anchorNode);
@@ -169,21 +170,23 @@ function renew(fresh) {
   return true;
 }
 
+// Brisk while things happen, and ever slower while nothing does.
 async function follow() {
   const main = one("main[data-follow]");
   const wanted = one("#following");
   if (!main || !wanted) return;
-  for (;;) {
-    await new Promise((wake) => setTimeout(wake, 1000 * one("[data-pace]").dataset.pace));
+  for (let pause = BRISK; ; pause = Math.min(pause * 1.25, IDLE)) {
+    await new Promise((wake) => setTimeout(wake, pause));
     if (document.hidden || !wanted.checked) continue;
     const headers = { "Bidloom-Seen": main.dataset.seen ?? "" };
     const response = await fetch(main.dataset.follow, { headers }).catch(() => null);
     if (response?.redirected || response?.status === 404) return;
     if (response?.status !== 200) continue;
     const page = parse(await response.text().catch(() => ""));
-    if (one("main", page) && all("[data-live]", page).map(renew).every(Boolean)) {
-      main.dataset.seen = one("main", page).dataset.seen ?? "";
-    }
+    const changed = all("[data-live]", page).filter((fresh) => served.get(fresh.id) !== fresh.outerHTML);
+    const renewed = changed.filter(renew);
+    if (renewed.length) pause = BRISK;
+    if (renewed.length === changed.length) main.dataset.seen = one("main", page)?.dataset.seen ?? "";
   }
 }
 
