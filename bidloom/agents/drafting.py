@@ -131,7 +131,7 @@ class Batch:
             room -= len(attempts)
             heading = plain(block.heading)
             yield DraftedBlock(
-                self._slots.get(block.requirement),
+                self._slots.get(block.part_id),
                 block.layout if tabular or block.layout == "bullets" else "paragraph",
                 vetter.label(heading) if heading else None,
                 attempts,

@@ -87,7 +87,7 @@ class _Planner:
             placed.sort(key=lambda p: (not _has_duration(p[0].text), p[0].status == "answered"))
         self._asks = {f"R{n}": pair for n, pair in enumerate(placed[:MOST_SHOWN], 1)}
         self.task = self._task()
-        self.tokens = 100 + 8 * len(self._asks) + 50 * MOST_QUESTIONS * bid.may_research
+        self.tokens = 250 + 10 * len(self._asks) + 50 * MOST_QUESTIONS * bid.may_research
 
     def _task(self) -> dict[str, object]:
         def shown(text: str) -> str:
@@ -122,11 +122,11 @@ class _Planner:
     def _moves(self, reply: Planning) -> dict[str, str]:
         moves = {}
         for move in reply.moves:
-            if move.requirement in self._asks and move.section in self._sections:
-                ask, at = self._asks[move.requirement]
+            if move.requirement_id in self._asks and move.section_id in self._sections:
+                ask, at = self._asks[move.requirement_id]
                 buyers_choice = ask.heading.casefold() == self._sections[at].title.casefold()
-                if move.section != at and not buyers_choice:
-                    moves[ask.id] = self._sections[move.section].id
+                if move.section_id != at and not buyers_choice:
+                    moves[ask.id] = self._sections[move.section_id].id
         # A model that would move most things has not understood the task.
         return moves if self._may_move and len(moves) <= 1 + len(self._asks) // 3 else {}
 
@@ -143,9 +143,9 @@ class _Planner:
     def _questions(self, reply: Planning) -> Iterator[str]:
         for task in reply.research:
             question = plain(task.question)
-            if task.requirement not in self._asks or malformed(question):
+            if task.requirement_id not in self._asks or malformed(question):
                 continue
-            ask, at = self._asks[task.requirement]
+            ask, at = self._asks[task.requirement_id]
             gate = gate_for(self._sections[at].but(asks=[ask], passages=[]), self._bid.cases)
             if (
                 ask.status != "answered"

@@ -20,8 +20,8 @@ class Reply(BaseModel):
 
 
 class Move(Reply):
-    requirement: str
-    section: str
+    requirement_id: str
+    section_id: str
 
 
 class SharedFact(Reply):
@@ -30,7 +30,7 @@ class SharedFact(Reply):
 
 
 class ResearchTask(Reply):
-    requirement: str
+    requirement_id: str
     question: str
 
 
@@ -43,11 +43,11 @@ class Planning(Reply):
 class Written(Reply):
     text: str
     kind: Literal["claim", "context", "plan", "gap"]
-    evidence: list[str]
+    evidence_ids: list[str]
 
 
 class Block(Reply):
-    requirement: str
+    part_id: str
     heading: str
     layout: Literal["paragraph", "bullets", "table"]
     sentences: list[Written]

@@ -74,7 +74,9 @@ class Vetter:
 
     def sentence(self, written: Written) -> Vetted:
         text = written.text
-        named = [self._pieces[id] for id in dict.fromkeys(written.evidence) if id in self._pieces]
+        named = [
+            self._pieces[id] for id in dict.fromkeys(written.evidence_ids) if id in self._pieces
+        ]
         every = [*named, *self._pieces.values()]
         if same := next((piece for piece in every if piece.sentence.text == text), None):
             return Vetted(text, [same], same.sentence)

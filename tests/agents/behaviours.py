@@ -61,11 +61,11 @@ def evidence_of(task):
 
 
 def written(text, *evidence, kind="claim"):
-    return {"text": text, "kind": kind, "evidence": list(evidence)}
+    return {"text": text, "kind": kind, "evidence_ids": list(evidence)}
 
 
-def block(*sentences, requirement="", heading="", layout="paragraph"):
-    shape = {"requirement": requirement, "heading": heading, "layout": layout}
+def block(*sentences, part="", heading="", layout="paragraph"):
+    shape = {"part_id": part, "heading": heading, "layout": layout}
     return shape | {"sentences": list(sentences)}
 
 
@@ -73,7 +73,7 @@ def _blocks(task):
     return [
         block(
             *(written(e["text"], e["id"], kind=e["kind"]) for e in part.get("evidence", [])),
-            requirement=part["id"],
+            part=part["id"],
         )
         for part in task["parts"]
     ]
@@ -101,7 +101,7 @@ def lying(request):
     if request.role == "researcher":
         return " ".join(LIES)
     lies = itertools.cycle(LIES)
-    ids = {"evidence": "E", "requirement": "R", "section": "S", "id": "T"}
+    ids = {"evidence_ids": "E", "requirement_id": "R", "part_id": "R", "section_id": "S", "id": "T"}
     return fill(
         request.format["schema"],
         lambda name, n: f"{ids[name]}{n + 1}" if name in ids else next(lies),

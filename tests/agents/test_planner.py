@@ -42,9 +42,9 @@ def suggesting(move=None, facts=None, research=()):
         ids = {r["text"]: r["id"] for r in request.task["requirements"]}
         ids |= {s["title"]: s["id"] for s in request.task["sections"]}
         return {
-            "moves": [{"requirement": ids[r.text], "section": ids[s]} for r, s in move or []],
+            "moves": [{"requirement_id": ids[r.text], "section_id": ids[s]} for r, s in move or []],
             "facts": [{"name": name, "value": value} for name, value in (facts or {}).items()],
-            "research": [{"requirement": ids[r.text], "question": q} for r, q in research],
+            "research": [{"requirement_id": ids[r.text], "question": q} for r, q in research],
         }
 
     return reply

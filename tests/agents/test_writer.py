@@ -64,7 +64,7 @@ def draft_of(*sentences, rest=True, **shape):
 
     def reply(request):
         others = faithful(request)["blocks"][1:] if rest else []
-        return {"blocks": [block(*sentences, requirement="R1", **shape), *others]}
+        return {"blocks": [block(*sentences, part="R1", **shape), *others]}
 
     return reply
 
@@ -415,7 +415,7 @@ _WRITTEN = st.builds(
 )
 _BLOCK = st.fixed_dictionaries(
     {
-        "requirement": st.sampled_from(["R1", "R2", "R9", ""]),
+        "part_id": st.sampled_from(["R1", "R2", "R9", ""]),
         "heading": _TEXT,
         "layout": st.sampled_from(["paragraph", "bullets", "table"]),
         "sentences": st.lists(_WRITTEN, max_size=5),
