@@ -57,10 +57,10 @@ async def publish_proposal(
 
     assembled, inputs = await work.load(proposal, Proposal), await work.inputs()
     bid = await load_bid(work, Groundwork(**groundwork))
+    template = work.services.settings.word_template
 
     def export() -> dict[str, bytes]:
         uploads = [work.store.load_upload(f) for g in (inputs.pack, *inputs.addenda) for f in g]
-        template = work.services.settings.word_template
         files = export_files(assembled, uploads, template=template, draft=draft)
         return files | _internal_files(work, bid)
 
@@ -75,7 +75,7 @@ async def publish_proposal(
         digest=_digest(proposal),
         draft=draft,
         coverage=coverage,
-        warnings=await compute(export_warnings, assembled),
+        warnings=await compute(export_warnings, assembled, template),
         parts=parts,
     )
 
