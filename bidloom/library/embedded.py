@@ -1,5 +1,6 @@
 """The search port in memory: exact vector search and BM25 over NumPy arrays."""
 
+import math
 import threading
 import zlib
 from collections import Counter
@@ -87,17 +88,21 @@ class _Table:
             postings[-1]["chunk"] -= span.start
             postings[-1]["chunk"] += start
             start += len(span)
-        self._invert(np.concatenate(postings))
+        joined = np.concatenate(postings)
         del postings
+        self._invert(joined)
+        del joined
         self._vectors = np.concatenate(vectors, dtype=np.float32)
 
     def _invert(self, postings: NDArray[np.void]) -> None:
-        order = np.argsort(postings["concept"])
-        self._concepts, self._chunks = postings["concept"][order], postings["chunk"][order]
-        counts = postings["count"][order].astype(np.float32)
-        lengths = np.bincount(self._chunks, counts, len(self._owner)).astype(np.float32)
+        lengths = np.bincount(postings["chunk"], postings["count"], len(self._owner))
         damping = _K1 * (1 - _B + _B * lengths / max(float(lengths.mean()), 1))
-        self._weights = counts / (counts + damping[self._chunks])
+        postings = postings[np.argsort(postings["concept"])]
+        codes, counts = postings["concept"], postings["count"].astype(np.float32)
+        starts = np.flatnonzero(np.diff(codes, prepend=codes[:1] ^ 1))
+        self._codes, self._bounds = codes[starts], np.append(starts, len(codes))
+        self._chunks = postings["chunk"].copy()
+        self._weights = counts / (counts + damping.astype(np.float32)[self._chunks])
 
     def search(self, queries: Sequence[Query], scope: Scope) -> list[list[Hit]]:
         allowed = np.ones_like(self._is_case) if scope.only is None else ~self._is_case
@@ -121,10 +126,10 @@ class _Table:
     def _bm25(self, concepts: Sequence[str]) -> Floats:
         scores = np.zeros(len(self._owner), np.float32)
         codes = np.array(sorted({_code(concept) for concept in concepts}), np.uint32)
-        starts, ends = (self._concepts.searchsorted(codes, side) for side in ("left", "right"))
-        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-            if end > start:
-                rarity = np.float32(np.log1p(len(scores) / (end - start)))
+        for code, at in zip(codes.tolist(), self._codes.searchsorted(codes).tolist(), strict=True):
+            if at < len(self._codes) and self._codes[at] == code:
+                start, end = self._bounds[at : at + 2].tolist()
+                rarity = math.log1p(len(scores) / (end - start))
                 scores[self._chunks[start:end]] += rarity * self._weights[start:end]
         return scores
 

@@ -14,7 +14,7 @@ from bidloom.library.ranking import Candidate, rank
 from bidloom.library.shelf import Catalogue, Shelf, Volume
 from bidloom.library.verdict import judge
 
-_READY_CANDIDATES = 10_000
+_READY_CANDIDATES = 2500
 _WORTH = {"gap": 0, "partial": 1, "answered": 2}
 
 
