@@ -146,6 +146,8 @@ class Allocator:
         stems = sum(subject[0].isalnum() for subject in shared)
         distinct = max(stems, len(shared) - stems)  # a word and its synonym count once
         enough = 2 if need.finding.status == "partial" else 1
+        if enough > 1 and not candidate.is_prose and candidate.line.use == "fact":
+            return 0  # a fragment of policy is worth quoting only where it is the whole answer
         if asked.isdisjoint(candidate.terms) or distinct + len(measured) < enough:
             return 0
         # One sentence cannot be expected to echo the whole of a long requirement.

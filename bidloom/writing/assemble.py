@@ -114,7 +114,8 @@ class _Editor:
                     section.id, title.text, self._numbers.of(guarded.sentences[0].requirements)
                 )
             if part.kind in ("paragraph", "bullet"):
-                guarded = self._without_repeats(guarded, place)
+                opens = not parts or parts[-1].kind == "heading"
+                guarded = self._without_repeats(guarded, place, opens)
             if guarded.every and not self._is_idle(guarded):
                 parts.append(self._numbers.added_to(guarded))
         if section.written_by != "person":
@@ -176,8 +177,9 @@ class _Editor:
                 elif sentence.kind in ("claim", "plan"):
                     self.responses[requirement].said.append(sentence)
 
-    def _without_repeats(self, part: Part, place: _Place) -> Part:
-        """A repeat gives way to a pointer to where it first stood."""
+    def _without_repeats(self, part: Part, place: _Place, opens: bool) -> Part:
+        """A repeat gives way to a pointer to where it first stood, unless other words under the
+        same heading make that needless."""
         kept: list[Sentence] = []
         pointers: dict[str, _Place] = {}
         for sentence in reversed(part.sentences):
@@ -191,7 +193,7 @@ class _Editor:
         for key in filter(None, map(_substance, kept)):
             self._first.setdefault(key, place)
         first = next(iter(pointers.values()), None)
-        stands_alone = any(sentence.kind != "gap" for sentence in kept)
+        stands_alone = not opens or any(sentence.kind != "gap" for sentence in kept)
         if first and (first.number or not stands_alone):
             for requirement in pointers if not kept else ():
                 self.responses[requirement].section = first.id

@@ -29,6 +29,8 @@ _BACKGROUND_SENTENCES = 6
 _SHORT_BRIEF = 8  # requirements
 # What a past bid says on these was true of that bid alone.
 _OF_ONE_BID = ("situation", "timeline", "team", "support", "criteria", "price")
+_WE = re.compile(r"(?:^|\. )(?:We|Our) ", re.M)
+_RULE = re.compile(r"\b(?:must|shall|should|required to)\b")
 _STORY = re.compile(r"\b(?:I|[Mm]y) ")  # a user story is no background
 _PROFILE = re.compile(
     r"(?:We|[A-Z][^.]{1,50}?) (?:is|are) an? [^.]*"
@@ -181,12 +183,7 @@ class _Planner:
             return self._allocator.headlines(self._related["metrics"], 1 if said else 2)
         if said and len(self._findings) > _SHORT_BRIEF:
             return []
-        passages = [
-            passage
-            for topic in slot.topics
-            for passage in self._related[topic]
-            if topic not in (_OF_ONE_BID if passage.case else ("situation",))
-        ]
+        passages = [p for topic in slot.topics for p in self._related[topic] if _opens(topic, p)]
         room = self._room(slot, 2, _OPENING_WORDS)
         return self._allocator.fill(
             passages,
@@ -252,6 +249,18 @@ class _Planner:
             evidence=list(dict.fromkeys(line.source for line in lines)),
             lines=lines,
         )
+
+
+def _opens(topic: str, passage: Passage) -> bool:
+    """Whether a passage may be put to the buyer unasked. Much of a firm's reference material
+    is rules for its own staff, so it must speak as "we", or state how data is protected."""
+    if passage.case:
+        return topic not in _OF_ONE_BID
+    if passage.question or topic in ("situation", "timeline"):
+        return False
+    return bool(_WE.search(passage.text)) or (
+        topic == "security" and not _RULE.search(passage.text)
+    )
 
 
 def _only_offered_before(asked: str, lines: list[Line]) -> list[str]:

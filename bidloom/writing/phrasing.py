@@ -39,7 +39,9 @@ _DESCRIBE = re.compile(
 _YOU = re.compile(r"\b((?:how|what|whether|that|when|where|which|why|if) )you\b")
 # Where a sentence can be cut and still read whole, the cleanest first.
 _BREAKS = (
-    re.compile(r"[.;:?] | \(| [–—-] |,? (?:including|such as|so that|in order to|which|e\.g\.)\b"),
+    re.compile(
+        r"[.;:?] | \((?!\d)| [–—-] |,? (?:including|such as|so that|in order to|which|e\.g\.)\b"
+    ),
     re.compile(r", (?:and|with|but|or|using|covering|from|to|by|in|at|for|each|where|when)\b"),
     re.compile(r" (?:within|by|before|after|using|through|throughout|during)\b"),
 )
@@ -98,7 +100,8 @@ def merits_heading(ask: Ask) -> bool:
 
 
 def _opening(text: str) -> str:
-    question, mark, _ = text.partition("?")
+    cell = text.partition(" | ")[0]
+    question, mark, _ = (cell if " " in cell else text).partition("?")
     text, limit = question + mark, _CAPTION_WORDS * (2 if mark else 1)
     short = shorten(text, limit) or shorten(text, limit + 8)
     if not short:
@@ -183,6 +186,7 @@ def framings(
     cited = [Citation(source=line.source, quote=line.quote)]
     if line.use == "goal" and (goal := GOAL.match(text)) and not _SPEAKS.search(text, goal.end()):
         wish = re.sub(r"\bits\b", "your", text[goal.end("verb") :].partition(" ")[2])
+        wish = re.sub(r"\b(allows?|enables?|helps?|lets?|gives?) it\b", r"\1 you", wish)
         yield Sentence(text=f"You {goal['verb']} {wish}", kind="context", citations=cited)
     if line.use in ("context", "goal"):
         if not _SPEAKS.search(text) or passage.tier != "opportunity":

@@ -24,7 +24,7 @@ _VERB = re.compile(r"\b(?:we|is|are|was|were|has|have|will|would|can|must|shall|
 _PROSE = re.compile(
     rf"(?i:{_VERB.pattern})|^(?:Our|An?|The|All|Each|Every|In|No)\b|^(?:[A-Z]\w+ ){{1,3}}[a-z]+s "
 )
-_NOTE = re.compile(r"(?:[\w/&-]+ ){0,3}[\w/&-]+(?::| [–-]) ")
+_NOTE = re.compile(r"(?:[\w/&-]+ ){0,3}[\w/&-]+(?::| [–-])\s")
 _DANGLES = re.compile(r"\b(?:this|these|it|so)(?:[,.]|$)")
 _VERDICT = re.compile(r"(?:yes|no|n/a|comply|compliant)\s*(?:[.,:;!–—-]\s*|$)", re.I)
 _MAX_WORDS = 70

@@ -221,6 +221,7 @@ class _Drafter:
         said = {ask.id: self._said(ask) for ask in asks}
         unanswered = [ask for ask in asks if not said[ask.id]]
         roomy = len(unanswered) <= _FEW_GAPS or len(asks) <= _SHORT_SECTION
+        roomy = roomy and (unanswered != asks or all(map(merits_heading, asks)))
         apart = [ask for ask in unanswered if not (roomy and merits_heading(ask))]
         shown = [ask for ask in asks if said[ask.id] or (roomy and merits_heading(ask))]
         for heading, run in groupby(shown, lambda a: None if merits_heading(a) else a.heading):

@@ -41,6 +41,8 @@ class Numbering:
         if passage_id not in self._sources:
             passage = self._passages[passage_id]
             fields = {**dict(passage), "id": f"S{len(self._sources) + 1}"}
+            if passage.url and self._disclosure.identifying(passage.url):
+                fields["url"] = None
             self._sources[passage_id] = Source(**fields, label=self._label(passage))
         return self._sources[passage_id].id
 

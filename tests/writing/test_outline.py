@@ -130,3 +130,12 @@ def test_a_firms_outline_is_read_from_headings_or_a_list(tmp_path, text):
 def test_a_missing_outline_is_named(tmp_path):
     with pytest.raises(BadInput, match=r"outline .*nowhere\.md"):
         load_outline(tmp_path / "nowhere.md")
+
+
+def test_a_questionnaire_is_answered_under_its_own_headings():
+    sheet = Place(file="questions.xlsx", sheet="All")
+    asked = [
+        requirement(f"Do you check item i{n}?", context=heading, kind="question", place=sheet)
+        for n, heading in enumerate(["Datacentre"] * 15 + ["Privacy"] * 15)
+    ]
+    assert titles(bid_for(asked)) == ["Executive summary", "Datacentre", "Privacy"]

@@ -1,5 +1,6 @@
 import pytest
 
+from bidloom.shredding.model import Excerpt
 from bidloom.writing.assemble import assemble
 from bidloom.writing.model import Citation, Part, Section, Sentence
 from bidloom.writing.outline import plan_outline
@@ -244,3 +245,49 @@ def test_assembly_drops_a_claim_whose_quote_is_not_in_its_source():
 def test_assembly_hides_a_name_that_a_writer_let_through():
     source = passage("We encrypted backups for Marlow Clinics.", case=CLINIC)
     assert "Marlow" not in text_of(assembled_with(claim(source.text, source), source))
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "is_used"),
+    [
+        ("Governance", "We report progress to a steering group.", True),
+        ("Governance", "Staff must file a report with the risk desk.", False),
+        ("Security", "All client data is encrypted at rest.", True),
+        ("Security", "Passwords must be changed after a breach.", False),
+    ],
+)
+def test_rules_for_our_own_staff_are_not_offered_unasked(heading, text, is_used):
+    proposal = write(bid_for([], related=[passage(text, heading=heading)]))
+    assert (text in text_of(proposal)) == is_used
+
+
+def test_a_near_miss_is_an_open_item_and_not_an_answer():
+    asked = requirement("The Supplier shall let tenants sign up for meetings online.")
+    near = passage("We protect every system with single sign-on.")
+    [row] = write(bid_for([asked], [found(asked, near, status="partial")])).requirements
+    assert (row.status, row.answer) == ("gap", "")
+
+
+def test_the_summary_speaks_of_the_body_in_other_words():
+    goal = Excerpt(text="Acme Water wants to modernise its billing.", place=TRAIN.place)
+    offer = passage(
+        "We will train your staff in small groups, so that all get a turn.", case=CLINIC
+    )
+    proposal = write(bid_for([TRAIN], [found(TRAIN, offer)], shred={"background": [goal]}))
+    assert text_of(proposal, "summary").startswith(
+        "You want to modernise your billing. We propose to train your staff in small groups"
+    )
+    assert text_of(proposal, "situation") == goal.text
+
+
+@pytest.mark.parametrize(
+    ("url", "is_shown"),
+    [
+        ("https://example.org/news/2026/claims.html", True),
+        ("https://example.org/marlow-clinics", False),
+    ],
+)
+def test_a_link_is_listed_unless_it_names_a_private_customer(url, is_shown):
+    page = passage("Backups are often encrypted.", tier="web", url=url)
+    [source] = assembled_with(claim(page.text, page).but(kind="context"), page).sources
+    assert (source.url == url) == is_shown
