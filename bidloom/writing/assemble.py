@@ -105,7 +105,8 @@ class _Editor:
 
     def edit(self, section: Section) -> Section:
         title = self._discreet(label(section.title)) or label("Further information")
-        parts, place = [], _Place(section.id, title.text)
+        parts: list[Part] = []
+        place = _Place(section.id, title.text)
         for part in section.parts:
             guarded = part.map(lambda sentence: self._guarded(sentence, section.id))
             self._record(guarded)
