@@ -16,7 +16,7 @@ _THINGS = """customer records, payment files, scanned forms, audit logs, case no
 supplier invoices, inspection photographs, permit applications, correspondence, sensor readings,
 staff rosters, asset registers, complaints, contracts, meeting minutes, map layers"""
 _SITES = """the head office, each regional depot, the contact centre, the recovery site,
-the archive, every branch library, the field teams, the finance unit, the legal team, partner agencies"""
+the archive, every branch library, the field teams, the finance unit, partner agencies"""
 _TERMS = """within {n} hours of receipt, at least once every {n} days, with no more than {n} minutes
 of downtime a month, and keep the evidence for {n} months, for up to {n} thousand items a day"""
 _ASIDES = (

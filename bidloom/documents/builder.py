@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from unicodedata import normalize
 
 from bidloom.documents import limits
 from bidloom.documents.markers import (
@@ -29,7 +30,7 @@ _STYLED_LEVELS = 9
 
 
 def clean(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(normalize("NFC", _INVISIBLE.sub("", text)).split())
 
 
 def looks_like_title(text: str) -> bool:

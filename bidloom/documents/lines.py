@@ -103,7 +103,10 @@ def _pattern(line: Line) -> str:
 
 def _without_page(line: Line) -> str:
     """The line with its page number, which may be offset from the file's, made relative."""
-    found = re.search(r"(?i)\b(?:page|p[aá]g\w*\.?) ?(\d{1,4})|(?<![\d.])(\d{1,4})$", line.text)
+    found = re.search(r"\b(\d{1,4}) ?(?:/|of|de) ?\d{1,4}$", line.text)
+    found = found or re.search(
+        r"(?i)\b(?:page|p[aá]g\w*\.?) ?(\d{1,4})|(?<![\d.])(\d{1,4})$", line.text
+    )
     found = found or re.match(r"(\d{1,4}) ", line.text)
     if not found or not found.lastindex:
         return line.text
@@ -157,7 +160,10 @@ def _runs_on(paragraph: list[Line], line: Line, leading: float) -> bool:
     word = len(line.text.partition(" ")[0]) + 3
     width = before.right - before.left
     full = width > 14 * before.size or before.row is not None
-    full = full and before.right + 1.15 * word * width / len(before.text) >= before.limit
+    room = 1.15 * word * width / len(before.text)
+    if before.text[-1].isalnum() and len(before.text) > 45:  # an indented block wraps sooner
+        room += width / 8
+    full = full and before.right + room >= before.limit
     if not line.text[0].islower() and not (full and dangles(before.text)):
         spaced = before.page == line.page and before.y - line.y > 1.25 * leading * before.size
         stopped = before.text[-1] in ".;:"

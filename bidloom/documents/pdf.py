@@ -121,6 +121,8 @@ class _PageText:
             elif is_form and line.text.isupper():
                 yield from self._labels(found.start(), found.end(), line.size)
             else:
+                if rules.has_bullet(line.left, line.y):
+                    line.text = f"• {line.text}"
                 yield line
 
     def _labels(self, start: int, end: int, size: float) -> Iterator[Line]:

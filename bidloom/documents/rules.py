@@ -1,4 +1,4 @@
-"""The ruled lines on a page, which show where table cells are."""
+"""What is drawn on a page: rules, which show where table cells are, and bullets."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -13,6 +13,7 @@ _PAGE_TOP = 15_000
 class Rules:
     def __init__(self, shapes: list[Box]) -> None:
         self._upright: dict[int, list[Box]] = defaultdict(list)  # by band of the page
+        self._dots: dict[int, list[Box]] = defaultdict(list)
         level: set[tuple[float, float, float]] = set()
         for left, bottom, right, top in shapes:
             if not -_BAND < bottom <= top < _PAGE_TOP:
@@ -22,7 +23,14 @@ class Rules:
                     self._upright[band].append((left, bottom, right, top))
             elif right - left > 2 * _THIN and top - bottom <= _THIN:
                 level.add((round(top), left, right))
+            elif 2 < right - left < 7 and abs(right - left - top + bottom) < 0.5:
+                self._dots[int(bottom // _BAND)].append((left, bottom, right, top))
         self._level = sorted(level)
+
+    def has_bullet(self, x: float, y: float) -> bool:
+        """Browsers print a bullet as a small shape, not as a character."""
+        near = (dot for step in (0, 1) for dot in self._dots.get(int(y // _BAND) + step, ()))
+        return any(2 < x - right < 60 and -1 < bottom - y < 6 for _, bottom, right, _ in near)
 
     def columns(self, y: float) -> list[float]:
         """The upright rules at this height, from the left; none unless they part two cells."""

@@ -68,7 +68,7 @@ def settle(claims: list[Claim], fact: str, notes: list[str]) -> Claim | None:
 
 def _statements(blocks: list[Block]) -> Iterator[tuple[str, str, Block]]:
     """Folded sentences and rows that may hold a date, each with the short line above it."""
-    above = ""
+    above, listing = "", False
     for block in blocks:
         if HAS_DATE.search(block.text):
             if block.cells:
@@ -80,6 +80,9 @@ def _statements(blocks: list[Block]) -> Iterator[tuple[str, str, Block]]:
                     above = fold(sentence) if len(sentence) < 80 else ""
         last = block.text[-_NEAR:].rpartition(". ")[2]
         is_label = len(block.text) < 80 or block.text[-1] == ":"
+        # Events listed one under another have come apart from their column of dates.
+        is_label &= not (listing and block.number)
+        listing = block.kind == "item" and not HAS_DATE.search(block.text)
         above = fold(last) if is_label and not HAS_DATE.search(last) else ""
 
 
@@ -98,7 +101,7 @@ def _read(
         if fact is None and len(found) == 1 and len(re.findall(r"[^\W\d]{4,}", words)) <= 3:
             # The label stands after the date, on the line above, or at the head of the column.
             after = text[mention.end :][:_NEAR]
-            options = (f"{words} {after}", f"{above} {words}", above)
+            options = (f"{words} {after}", f"{above} {words}", "" if "|" in text else above)
             if not cues.other_event.search(words):
                 fact = next(filter(None, (_fact(option, cues) for option in options)), None)
         if fact:

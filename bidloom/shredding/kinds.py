@@ -45,8 +45,11 @@ def _asks_for_words(
     if topic == "term" and not order:
         return False
     if cues.ask.starts(predicate):
+        if topic == "instruction" and not order and not cues.substance.search(text):
+            return False
         return not cues.handling.search(" ".join(predicate.split()[1:4]))
     furnishes = cues.furnish.starts(predicate) and not cues.paperwork.search(predicate[:60])
+    furnishes = furnishes and (order or not cues.logistics.search(text))
     return bool(furnishes and cues.substance.search(predicate))
 
 

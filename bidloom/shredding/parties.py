@@ -18,7 +18,10 @@ _SHORT_NAME = re.compile(
     r"|\(?(?:hereinafter|en adelante),? (?:[a-z]+ ){0,4}[\"“]?([A-Z][A-Za-z]{1,11})"
 )
 _LONG_NAME = re.compile(r"\b[A-Z][\w'’&-]*(?: (?:[a-z]{1,3} ){0,2}[A-Z][\w'’&-]*){0,9}[ ,]*$")
-_GLOSSED = re.compile(r"([A-Z][A-Z.]{1,11}) ?[:|–-] ([^.,(]{5,80})")
+_GLOSSED = re.compile(
+    r"[\"“]?([A-Z][A-Za-z.]{1,11})[\"”]?(?: ?[:|–-]| means| shall mean| significa) (?:the )?"
+    r"([A-Z][^.,(;]{5,80})"
+)
 
 
 class Parties:

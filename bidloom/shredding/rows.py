@@ -19,6 +19,7 @@ type Role = Literal["ask", "detail", "answer", "aside", "label", "weight", "othe
 _REFERENCE = re.compile(
     r"\(?(?:[A-Za-z&]{1,8}[-_. ]?){0,2}\d{1,5}(?:[.-]\d{1,4})*[A-Za-z]{0,2}[.)]?"
 )
+_DATE = re.compile(r"\d{4}-\d\d-|\d\d[.-]\d\d[.-]\d{4}")
 _CODE = re.compile(r"[A-Z]{1,8}[-_.]?\d")
 _MAX_CELL_WORDS = 200  # a longer cell is read as prose
 _STRENGTHS: tuple[Strength, ...] = ("must", "should", "may")
@@ -54,7 +55,8 @@ def split_row(block: Block, cues: Cues) -> Row:
     number, strength, labels, content = None, None, list[Cell](), list[Cell]()
     for cell in block.cells:
         role, short = role_of(cell.column, cues), len(cell.text) < 24
-        leading = short and not content and role != "weight"
+        leading = short and (role == "label" or not content) and role != "weight"
+        leading = leading and not _DATE.match(cell.text) and not (number and content)
         if (
             leading
             and (role == "label" or " " not in cell.text)
@@ -146,7 +148,8 @@ class TableReader:
             return max(questions or worded, key=lambda cell: len(cell.text))
         if lead.binds is False or ("other" in roles and "weight" not in roles):
             return None
-        wanted = row.asked or lead.binds or "weight" in roles or self._by_structure
+        scored = "weight" in roles and (topic == "criterion" or not block.place.sheet)
+        wanted = row.asked or lead.binds or scored or self._by_structure
         wanted = wanted or (topic in ("work", None) and "detail" in roles)
         wanted = wanted or (topic in ("work", "criterion") and not block.place.sheet)
         if not wanted or any(len(cell.text.split()) > 60 for cell in worded):

@@ -98,7 +98,7 @@ class Scales:
             if topic == "work":
                 wanted = wording.party not in ("buyer", "paper")
             elif topic in ("question", "criterion", "instruction"):
-                wanted = not stands_alone and not (clause and topic == "instruction")
+                wanted = not stands_alone and (topic != "instruction" or bool(lead.text))
             else:
                 wanted = topic is None and (self.brief or not (stands_alone or clause))
             wanted = (

@@ -108,6 +108,8 @@ class Grammar:
         determined = re.match(r" (?:a|an|the|your|all|any|each|us|el|la|los|las|su|una?) ", rest)
         between = rest[: verb.start()]
         clause = re.search(r" (?:that|which|who|how|what|when|where|why|whether|if|que) ", between)
+        if clause and not determined and self.cues.must.search(rest) and clause.start() > 0:
+            return False  # "State employees who remain shall ..."
         return bool(determined or clause or re.search(r"\byour?\b", between))
 
     def _clauses(self, text: str, before: Wording | None) -> list[Wording]:

@@ -40,7 +40,8 @@ def test_running_lines_and_contents_go_and_paragraphs_cross_pages():
         "a.pdf",
         pdf(
             page(1, "#Contents", "1. Works ........ 2", "2. Safety ........ 4"),
-            page(2, "#1. Works", "The supplier shall dredge the inner harbour and the approach chan-",
+            page(2, "#1. Works",
+                 "The supplier shall dredge the inner harbour and the approach chan-",
                  "nel, and shall carry away all of the spoil to a licensed site that the"),
             page(3, "Harbour Master has approved."),
             page(4, "#2. Safety", "• Life jackets", "• Radios"),
@@ -121,3 +122,12 @@ def test_many_threads_may_read_at_once():
     with ThreadPoolExecutor(8) as pool:
         results = list(pool.map(lambda _: blocks("a.pdf", data), range(16)))
     assert all(result == results[0] for result in results)
+
+
+def test_bullets_drawn_as_shapes_make_a_list():
+    def page(canvas):
+        for y, text in ((700, "Gates"), (686, "Fences")):
+            canvas.circle(80, y + 4, 2, stroke=0, fill=1)
+            canvas.drawString(90, y, text)
+
+    assert shape(blocks("a.pdf", pdf(page))) == [("item", 1, None, t) for t in ("Gates", "Fences")]

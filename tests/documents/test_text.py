@@ -101,7 +101,8 @@ Harbour Master and shall remove all spoil from the site within thirty
 """
     found = blocks(name, source)
     assert [(block.level, block.number) for block in found] == [
-        (0, None), (0, None), (1, "4.1"), (1, "4.2"), (2, "(a)"), (3, "(i)"), (3, "(ii)"), (2, "(b)"),
+        (0, None), (0, None), (1, "4.1"), (1, "4.2"),
+        (2, "(a)"), (3, "(i)"), (3, "(ii)"), (2, "(b)"),
     ]  # fmt: skip
     assert found[2].text.endswith("from the site within thirty (30) days.")
 
