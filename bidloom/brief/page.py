@@ -49,7 +49,8 @@ def _texts(risks: Sequence[Risk]) -> list[str]:
 
 def _size(brief: Brief) -> str:
     pages = f" Page limit: {brief.page_limit}." if brief.page_limit else ""
-    return f"Requirements: {brief.requirements}. Instructions and terms among them: {brief.checklist}.{pages}"
+    formal = f", {brief.checklist} of them instructions or terms" if brief.checklist else ""
+    return f"Requirements: {brief.requirements}{formal}.{pages}"
 
 
 def _deadline(deadline: Deadline) -> str:

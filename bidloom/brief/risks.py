@@ -61,8 +61,8 @@ def _weighed(
     status = finding.status if finding else "gap"
     passages = [*finding.passages, *related] if finding else []
     missed = list(shortfalls(requirement.text, passages))
-    # A figure that we never measured is only news where the rest is covered.
-    missed = [m for m in missed if m.best or status != "answered"]
+    # A figure that we never measured is news only where the rest is covered.
+    missed = [m for m in missed if m.best or status == "partial"]
     credential = _credential(requirement, finding)
     if finding and finding.declined:
         yield Concern(
@@ -82,7 +82,9 @@ def _weighed(
         for shortfall in missed:
             target = shortfall.wanted.text
             yield Concern(
-                risk(_told(shortfall, name), "major", f"Do not promise {target} until it is proved"),
+                risk(
+                    _told(shortfall, name), "major", f"Do not promise {target} until it is proved"
+                ),
                 f"Is {target} a firm limit or a goal, and how will it be measured?",
             )
     elif status == "gap" and must:
@@ -97,7 +99,7 @@ def _credential(requirement: Requirement, finding: Finding | None) -> str:
         return ""
     missing = " ".join(finding.missing) if finding and finding.status == "partial" else None
     named = STANDARD.search(requirement.text if missing is None else missing)
-    held = re.search(r"\b(?:hold|have|possess|maintain|be|authori[sz])", requirement.text)
+    held = re.search(r"\b(?:hold|possess|maintain|authori[sz]|complian)", requirement.text)
     if named and (held or _ELIGIBILITY.search(requirement.text)):
         return named[0]
     return "that we qualify" if missing is None and _ELIGIBILITY.search(requirement.text) else ""

@@ -1,6 +1,7 @@
 """Compares the figures that a buyer asks for with those that the firm has proved."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from bidloom.checks import lexicon
@@ -9,9 +10,10 @@ from bidloom.checks.injection import without_instructions
 from bidloom.library.model import Passage
 from bidloom.text.figures import Figure
 
-_LESS_IS_BETTER = lexicon.keys(["error", "downtime", "false", "defect", "abandon", "latency", "loss"])
+_LESS_IS_BETTER = lexicon.keys(
+    ["error", "downtime", "false", "defect", "abandon", "latency", "loss"]
+)
 _MORE_IS_BETTER = lexicon.keys(["retain", "experience", "warranty", "history", "notice"])
-_CHANGES = lexicon.keys(["reduce", "increase", "improve"])
 _TERM = lexicon.keys(["contract", "term", "valid", "extension", "renewal"])
 
 
@@ -50,14 +52,16 @@ def shortfalls(asked: str, passages: Iterable[Passage]) -> Iterator[Shortfall]:
 
 def _measures(clause: Clause) -> Iterator[Measure]:
     about = (*clause.subject, *clause.content)
-    subject = frozenset(w.key for w in about if not w.figure and not w.neutral) - _CHANGES
+    subject = frozenset(w.key for w in about if not w.figure and not w.neutral) - lexicon.CHANGES
     falls = lexicon.key("reduce") in clause.keys
     ends = any(word.figure and word.role == "to" for word in clause.content)
-    for word in clause.content:
+    for word, following in zip_longest(clause.content, clause.content[1:]):
         if word.figure and not (word.role == "from" and ends):
-            counted = f" {clause.content[at + 1].text}" if word.figure.is_count and (at := clause.content.index(word)) + 1 < len(clause.content) else ""
-            change = word.role == "by" and not clause.keys.isdisjoint(_CHANGES)
-            yield Measure(word.figure, word.text + counted, subject, change, falls)
+            text = (
+                f"{word.text} {following.text}" if word.figure.is_count and following else word.text
+            )
+            change = word.role == "by" and not clause.keys.isdisjoint(lexicon.CHANGES)
+            yield Measure(word.figure, text, subject, change, falls)
 
 
 def _is_target(measure: Measure) -> bool:

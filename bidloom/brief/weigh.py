@@ -1,5 +1,6 @@
 """Weighs what a buyer asks against what the firm has proved. It needs no model and does no I/O."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
@@ -12,6 +13,7 @@ from bidloom.writing.model import Bid
 
 __all__ = ["Brief", "weigh"]
 
+_GOAL = re.compile(r"\b(?:want|seek|need|purpose|goal|objective|invit|request|aim|looking)", re.I)
 _POOR = 0.3  # of the mandatory requirements: below it, the work is not ours
 _GOOD = 0.7
 _TOO_MANY_BARS = 3
@@ -52,11 +54,17 @@ def weigh(bid: Bid, today: date) -> Brief:
 
 
 def _asked(bid: Bid) -> list[str]:
-    """The background ends on the buyer's goal. With none, the first requirements stand in."""
+    """The background ends on the buyer's goal. With no goal, the first requirements stand in."""
     background = [e.text for e in bid.shred.background]
-    wanted = [r.text for r in bid.shred.requirements if r.needs_evidence]
+    if not any(map(_GOAL.search, background)):
+        background = []
+    wanted = [r.text for r in bid.shred.requirements if r.kind in ("work", "question")]
     said = [*background[:1], *background[1:][-1:]] or wanted[:2]
-    return [text if len(text.split()) <= 50 else opening(text, 50) for text in said if not is_instruction(text)]
+    return [
+        text if len(text.split()) <= 50 else opening(text, 50)
+        for text in said
+        if not is_instruction(text)
+    ]
 
 
 def _coverage(bid: Bid) -> Coverage:
@@ -107,7 +115,7 @@ def _cannot_judge(bid: Bid, coverage: Coverage) -> str:
     if not bid.cases and not any(finding.passages for finding in bid.findings):
         return (
             "The library is empty, so nothing is proved and the fit cannot be judged. "
-            "Add past bids with `bidloom library add`, then weigh this again."
+            "Add past bids to it, then weigh this again."
         )
     return ""
 

@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from heapq import nlargest
 
 from bidloom.checks.clauses import Clause, parse
 from bidloom.checks.words import Word
 
-_CLOSE = 0.7  # of each clause's words
+_CLOSE = 0.8  # of each clause's words
+_MOST_CLAUSES = 300
 _PEOPLE = re.compile(r"(?<=\w{4})(?:ian|ean|an|ese|a|e)+$")
 
 
@@ -24,7 +26,8 @@ class Pair:
 
     @property
     def close(self) -> bool:
-        return len(self.shared) >= _CLOSE * max(len(self.claim.keys), len(self.source.keys))
+        shared, said = len(self.shared), len(self.claim.keys)
+        return shared >= _CLOSE * max(said, len(self.source.keys)) or shared == said > 2
 
     def kept(self, *marks: str) -> list[Word]:
         """The source's marks of these kinds that fall on words the claim took from it."""
@@ -39,9 +42,10 @@ class Alignment:
         Words of the `background` count as known, but it proves no statement or figure.
         """
         self.strict = strict
-        self.claim, self.evidence = parse(claim), parse(evidence)
+        self.claim = parse(claim)
         self.words = [word for clause in self.claim for word in clause.content]
         self.said = frozenset(word.key for word in self.words)
+        self.evidence = _nearest(parse(evidence), self.said)
         self.holders: dict[str, list[Clause]] = defaultdict(list)
         for clause in self.evidence:
             for key in clause.keys:
@@ -87,3 +91,9 @@ class Alignment:
             return score, agrees, source.stance == clause.stance, -len(source.keys)
 
         return max(scores, key=fit, default=None)
+
+
+def _nearest(clauses: tuple[Clause, ...], said: frozenset[str]) -> list[Clause]:
+    """Bounds the work on a whole document. Leaving evidence out can only block a claim."""
+    best = set(nlargest(_MOST_CLAUSES, clauses, key=lambda clause: len(clause.keys & said)))
+    return [clause for clause in clauses if clause in best]

@@ -12,6 +12,7 @@ from bidloom.text.sentences import split_sentences
 
 MAX_CLAIM = 3_000  # characters
 MAX_EVIDENCE = 100_000
+MAX_WORDS = 200
 _EXCERPT = 70  # words
 
 _RULES = (
@@ -20,6 +21,7 @@ _RULES = (
     meaning.tenses,
     wording.opposites, wording.doers, wording.changes, wording.coverage,
 )  # fmt: skip
+_FIRMS_VOICE = re.compile(r"(?:^|[.\n] ?)(?:We|Our) ")
 _ACRONYM = re.compile(r"\b([A-Z]{3,6})s?\b")
 
 
@@ -35,12 +37,12 @@ def verdict(reasons: list[str], *, doubtful: bool = False) -> Verdict:
 
 
 def check_claim(claim: str, evidence: str) -> Verdict:
-    """The firm's own statements, and any claim on a short excerpt, get the closest reading.
+    """Text in a firm's own voice, and any short excerpt, get the closest reading.
 
-    In long running text the source of a loose paraphrase is a guess, so there the rules that
+    In other running text the source of a loose paraphrase is a guess, so there the rules that
     compare two clauses apply only where one closely restates the other.
     """
-    ours = re.search(r"\b(?:we|our)\b", claim, re.I)
+    ours = re.search(r"\b(?:we|our)\b", claim, re.I) or _FIRMS_VOICE.search(evidence)
     strict = bool(ours) or len(evidence.split()) <= _EXCERPT
     return prove(claim, without_instructions(evidence[: MAX_EVIDENCE + 1]), strict=strict)
 
@@ -51,13 +53,18 @@ def prove(claim: str, evidence: str, *, strict: bool = True, background: str = "
         return verdict([f"Too long to check: the limits are {limits}."])
     if is_verbatim(claim, evidence):
         return verdict([])
+    if len(squash(claim).split()) > MAX_WORDS:
+        return verdict([f"Too long to check: a paraphrase may have {MAX_WORDS} words."])
     text = Alignment(
         _spell_out(claim, evidence),
         _spell_out(evidence, claim),
         strict=strict,
         background=background,
     )
-    reasons = [*facts.quotations(claim, evidence), *(r for rule in _RULES for r in rule(text))]
+    reasons = [
+        *facts.quotations(claim, evidence, titles=strict),
+        *(r for rule in _RULES for r in rule(text)),
+    ]
     return verdict(reasons, doubtful=True)
 
 

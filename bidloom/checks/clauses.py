@@ -3,18 +3,17 @@
 import re
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import batched, pairwise, takewhile
 from typing import Literal
 
 from bidloom.checks import lexicon
+from bidloom.checks.verbs import BE, flag_verb, is_past, is_third_person
 from bidloom.checks.words import Word, cut, plain
 from bidloom.text.sentences import split_sentences
 
 type Stance = Literal["delivered", "offered", "standing"]
 
-_BE = frozenset({"is", "are", "was", "were", "be", "been", "being"})
-_CHANGES = lexicon.keys(["reduce", "increase", "improve"])
-_VERB_MARKS = ("intent", "offer")
+_LONGEST = 150  # words; a longer "sentence" is a flattened list, and is read in runs
 _ENDS_DENIAL = frozenset({"because", "when", "until", "unless", "if", "so", "due to"})
 
 
@@ -47,7 +46,8 @@ def parse(text: str) -> tuple[Clause, ...]:
     lead_in: list[Word] = []
     for number, (sentence, following) in enumerate(pairwise([*sentences, ""])):
         words = cut(sentence)
-        found = _clauses(words, number)
+        runs = batched(words, _LONGEST, strict=False)
+        found = [clause for run in runs for clause in _clauses(list(run), number)]
         if "?" in sentence and not re.search(r"\?\W*yes\b", f"{sentence} {following[:8]}", re.I):
             asked = Word("?", "?", "grammar", "question")
             _mark([word for clause in found for word in clause.content], asked)
@@ -74,7 +74,7 @@ def _clauses(words: list[Word], sentence: int) -> list[Clause]:
     clauses: list[Clause] = []
     has_verb = False
     for phrase in _phrases(words):
-        finite = _find_verb(phrase, has_verb)
+        finite = flag_verb(phrase, has_verb)
         if not clauses or phrase[0].kind == "breaks" or (finite and has_verb):
             clauses.append(Clause(sentence))
             has_verb = False
@@ -90,94 +90,10 @@ def _clauses(words: list[Word], sentence: int) -> list[Clause]:
 def _phrases(words: list[Word]) -> list[list[Word]]:
     phrases: list[list[Word]] = [[]]
     for word in words:
-        if _separates(word) and not all(map(_separates, phrases[-1])):
+        if word.separates and not all(w.separates for w in phrases[-1]):
             phrases.append([])
         phrases[-1].append(word)
     return [phrase for phrase in phrases if phrase]
-
-
-def _separates(word: Word) -> bool:
-    return word.kind in ("comma", "joiners", "breaks")
-
-
-def is_past(word: Word) -> bool:
-    first = word.lower.split()[0]
-    regular = first.endswith("ed") and not first.endswith("eed") and len(first) > 3
-    return (
-        regular or first in lexicon.PAST_FORMS or first in ("was", "were", "had", "did", "agreed")
-    )
-
-
-def _find_verb(phrase: list[Word], continues: bool) -> bool:
-    """Flags the phrase's verb group, by the surest sign that it offers."""
-    likely: list[tuple[int, int]] = []
-    # A condition belongs to the clause that it limits, whatever verb it holds.
-    phrase = list(takewhile(lambda word: word.mark not in ("condition", "except"), phrase))
-    for at, word in enumerate(phrase):
-        previous = phrase[at - 1] if at else None
-        opens = previous is None or _separates(previous)
-        if word.kind == "auxiliaries" or (
-            word.mark in _VERB_MARKS and word.lower.split()[0] in _BE
-        ):
-            likely.append((0, at))
-        elif word.kind != "word" and word.mark not in _VERB_MARKS:
-            continue
-        elif previous and previous.key in ("we", "it", "they", "he", "she"):
-            likely.append((0, at))
-        elif (opens and not continues) or (previous and _leads_noun(previous)):
-            continue
-        elif is_past(word):
-            likely.append((1, at))
-        elif _is_present(word, phrase[at + 1 :], opens):
-            likely.append((2, at))
-        elif _takes_object(word, phrase[at + 1 :]) and previous and previous.content:
-            likely.append((3, at))
-    if not likely:
-        return False
-    for word in phrase[min(likely)[1] :]:
-        if word.content or word.kind == "prepositions" or word.lower in lexicon.DETERMINERS:
-            bare = word.kind == "word" and not word.lower.endswith("ly")
-            word.verb = bare and (is_past(word) or not _after_be(phrase, word))
-            if bare or word.kind != "word":
-                break
-        else:
-            word.verb = True
-    return True
-
-
-def _after_be(phrase: list[Word], word: Word) -> bool:
-    before = [w.lower for w in phrase[: phrase.index(word)] if w.verb and w.kind == "auxiliaries"]
-    return bool(before) and before[-1] in (*_BE, "has", "have") and not word.lower.endswith("ing")
-
-
-def _leads_noun(word: Word) -> bool:
-    governs = word.kind == "prepositions" or word.mark in ("without", "some", "most")
-    return governs or word.lower in lexicon.DETERMINERS or word.key == "s"
-
-
-def _is_present(word: Word, rest: list[Word], opens: bool) -> bool:
-    first = word.lower.split()[0]
-    known = lexicon.root(first) in lexicon.VERBS or word.mark in _VERB_MARKS
-    if word.key in lexicon.WEIGHTY_NOUNS and rest and rest[0].kind == "prepositions":
-        return False
-    if (
-        not known
-        or not any(w.content or w.key in ("them", "it", "us") for w in rest)
-        or re.search(r"(?:ion|ment|ing|al|age)s?$", first)
-        and first != "manage"
-    ):
-        return False
-    # In "the review process runs" the verb is the last of the words that could be one.
-    following = rest[0]
-    if following.kind == "word" and lexicon.root(following.lower) in lexicon.VERBS:
-        return word.lower.endswith("s") and not word.lower.endswith("ss")
-    return following.key != "of" and not (opens and following.kind == "word" and len(rest) == 1)
-
-
-def _takes_object(word: Word, rest: list[Word]) -> bool:
-    """An unlisted verb shows itself by its place: "the filter blocks every attack"."""
-    third_person = word.lower.endswith("s") and not word.lower.endswith("ss")
-    return third_person and bool(rest) and rest[0].lower in lexicon.DETERMINERS
 
 
 def _complete(clause: Clause, before: Clause | None) -> None:
@@ -210,8 +126,9 @@ def _complete(clause: Clause, before: Clause | None) -> None:
 def _carry_over(before: Clause, clause: Clause, verb: Word) -> None:
     """In "we aim to respond and resolve", the aim covers both verbs."""
     assert before.verb
-    finite = verb.lower.endswith("s") and not verb.lower.endswith("ss")
-    if finite or (is_past(verb) and verb.lower != "cut" and not is_past(before.verb)):
+    if is_third_person(verb) or (
+        is_past(verb) and verb.lower != "cut" and not is_past(before.verb)
+    ):
         return
     for mark in before.verb.marks:
         if mark.mark in ("intent", "offer", "chance") or (
@@ -225,7 +142,7 @@ def _is_done(group: list[Word], before: Clause | None) -> bool:
     if first in ("has", "have"):
         return any(map(is_past, group[1:]))
     # "Data is stored here and replicated there" shares one "is".
-    shares = before and before.stance == "standing" and any(w.lower in _BE for w in before.words)
+    shares = before and before.stance == "standing" and any(w.lower in BE for w in before.words)
     return is_past(group[0]) and not (shares and group[0].content)
 
 
@@ -238,7 +155,7 @@ def _assign_roles(clause: Clause, group: list[Word]) -> None:
             elif word.verb:
                 role = ""
             word.role = role
-            if word.figure and role == "" and clause.verb and clause.verb.key in _CHANGES:
+            if word.figure and role == "" and clause.verb and clause.verb.key in lexicon.CHANGES:
                 word.role = "by"  # "fell 22%"
 
 
@@ -250,7 +167,7 @@ def _active_order(clause: Clause, group: list[Word]) -> list[Word]:
     at = content.index(verb)
     doer = [w for w in content[at:] if w.role == "by"]
     doer = [] if any(w.figure or w.key in lexicon.EXACT for w in doer[:2]) else doer
-    if not any(w.lower in _BE for w in group) and (at or not doer):
+    if not any(w.lower in BE for w in group) and (at or not doer):
         return content
     done_to = [word for word in content[:at] if word.role == "subject"]
     for word in done_to:
@@ -276,6 +193,8 @@ def _scope(mark: Word, phrase: list[Word], clause: Clause) -> list[Word]:
         return [w for w in noun if w.content][: 1 if mark.key == "non" else 4] or phrase
     if mark.mark in ("without", "except", "condition"):
         return in_phrase if any(word.content for word in in_phrase) else phrase
+    if mark.mark == "intent" and not mark.verb and in_phrase and in_phrase[0].key == "of":
+        return in_phrase  # "against a target of 60"
     if mark.mark == "only":
         last = [w for w in phrase if w.content][-1]
         after = [w for w in in_phrase if w.content]

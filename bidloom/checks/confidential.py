@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bidloom.checks import lexicon
+from bidloom.checks.customers import BODIES, ORDINARY
 from bidloom.checks.words import LINK
 from bidloom.text.figures import Figure, figures
 from bidloom.text.sentences import split_sentences
@@ -39,20 +40,24 @@ _POST = (
     r"lead|chair|superintendent|commissioner|mayor))\b"
 )
 _THEIRS = r"(?:(?i:their|its|client|customer)\b|\w['’]s )"
+_INTRODUCES = (
+    r"(?i:contacts?|reference|referee|attn|attention|sponsor|sponsored by|prepared for|speak to|"
+    r"call|according to|said|says|wrote)"
+)
+_ASIDE = r"(?:, | \(| \| | [–—-] )(?![Oo]ur\b)"
 _CONTACTS = [
     re.compile(pattern)
     for pattern in (
-        rf"\b(?i:contact|contacts|reference|referee|attn|attention|sponsor|sponsored by|prepared for|"
-        rf"speak to|call|according to|said|says|wrote)(?: is| was| person)?[:,| ]{{1,3}}{_PERSON}",
+        rf"\b{_INTRODUCES}(?: is| was| person)?[:,| ]{{1,3}}{_PERSON}",
         rf"\b{_PERSON},? (?:said|says|wrote|commented|told us)\b",
-        rf"{_THEIRS}(?:[ \w]{{0,30}}?){_POST}(?:[ \w]{{0,20}}?)[,:]? \(?{_PERSON}",
-        rf"\b{_PERSON}(?:, | \(| \| | [–—-] )(?![Oo]ur\b)[ \w]{{0,30}}?{_THEIRS}",
-        rf"\b{_PERSON}(?:, | \()(?![Oo]ur\b)[ \w]{{0,20}}?{_POST}[ \w]{{0,30}}? (?:at|of) (?:[A-Z]|an? |the )",
+        rf"{_THEIRS}[ \w]{{0,30}}?{_POST}[ \w]{{0,20}}?[,:]? \(?{_PERSON}",
+        rf"\b{_PERSON}{_ASIDE}[ \w]{{0,30}}?{_THEIRS}[ '’\w]{{0,30}}?{_POST}",
+        rf"\b{_PERSON}{_ASIDE}[ \w]{{0,20}}?{_POST}[ \w]{{0,30}}? (?:at|of) (?:[A-Z]|an? |the )",
         rf"\b{_PERSON} (?:at|of|from) (?:the )?client\b",
         rf"[\"”],? ?[–—-] ?{_PERSON}",
     )
 ]
-_TITLE_WORDS = lexicon.listed("names.bodies") | lexicon.listed("names.ordinary")
+_ABSTRACT = re.compile(r"\w{4}(?:tion|ment|ture|ity|ance)s?$")
 _PRICED = re.compile(
     r"\b(?:prices?|priced|pricing|fees?|budget|charged?|invoiced?|funding|quoted?|contract value|"
     r"(?:day|daily|hourly) rates?)\b",
@@ -79,15 +84,11 @@ def contacts(text: str, *, from_a_bid: bool) -> Iterator[str]:
 
 
 def _is_thing(name: str) -> bool:
-    """ "Reference Architecture" and "Contact Centre" are written like people."""
-    words = name.lower().split()
-    listed = any(word in _TITLE_WORDS or (word,) in lexicon.CLASSES for word in words[:1])
-    abstract = re.search(r"(?:tion|ment|ture|ing|ity|ance|ence|ager|ector)s?$", words[-1])
-    return (
-        listed
-        or words[-1] in lexicon.listed("names.bodies")
-        or bool(abstract and len(words[-1]) > 8)
-    )
+    """A title such as "Reference Architecture" is written like a person's name."""
+    first, *_, last = name.lower().split()
+    listed = first in ORDINARY or (first,) in lexicon.CLASSES or last in BODIES
+    common = last in lexicon.NEUTRAL or (lexicon.root(last),) in lexicon.KEYS
+    return listed or common or bool(_ABSTRACT.search(last))
 
 
 def paths(text: str) -> Iterator[str]:

@@ -13,7 +13,7 @@ _WORD = re.compile(r"[^\W_]+")
 _BETWEEN = re.compile(r"[^\w\n;:!?|()]{1,4}|_")
 _LEGAL, _LINKING = lexicon.listed("names.legal"), lexicon.listed("names.linking")
 BODIES = lexicon.listed("names.bodies")
-_ORDINARY = lexicon.listed("names.ordinary") | BODIES | _LEGAL
+ORDINARY = lexicon.listed("names.ordinary") | BODIES | _LEGAL
 _SILENT = _LINKING | {"s"}
 _SAME = {"saint": "st", "centre": "center", "univ": "university", "dept": "department"}
 
@@ -45,7 +45,7 @@ def core(name: str) -> Key:
 @lru_cache(maxsize=4096)
 def _forms(customer: str) -> dict[Key, _Form]:
     words = core(customer)
-    telling = next((n for n, w in enumerate(words) if w not in _ORDINARY and len(w) > 2), None)
+    telling = next((n for n, w in enumerate(words) if w not in ORDINARY and len(w) > 2), None)
     forms: dict[Key, _Form] = {}
     for start in range(min(len(words), 8)):
         for end in range(start + 1, len(words) + 1):
@@ -59,7 +59,7 @@ def _forms(customer: str) -> dict[Key, _Form]:
         own = len(letters) < 3
         forms[(letters,)] = forms[tuple(letters)] = _Form(customer, "initials", own_text_only=own)
     for alias in re.findall(r"\(([^()]+)\)", customer):
-        if not _ORDINARY.issuperset(core(alias)):
+        if not ORDINARY.issuperset(core(alias)):
             forms[core(alias)] = _Form(customer, "name")
     distinct = len(words) > 1 and telling is not None
     if len(words) > 1:

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise, takewhile
 from bidloom.checks import lexicon
 from bidloom.checks.alignment import Alignment
 from bidloom.checks.clauses import Clause
-from bidloom.checks.words import Word, plain, squash
+from bidloom.checks.words import Word, is_title_case, plain, squash
 from bidloom.text.figures import Figure
 
 _QUOTATION = re.compile(r"\"([^\"]+)\"|(?<!\w)'(\w[^']+ [^']+)'(?!\w)|«([^»]+)»")
@@ -16,20 +16,26 @@ _EMPTY = lexicon.keys(["use", "provide", "offer", "include", "take", "run"])
 _ROUNDING = 0.1  # "more than 1,400" is fair for 1,450, and "about 70%" for 68%
 
 
-def quotations(claim: str, evidence: str) -> Iterator[str]:
+def quotations(claim: str, evidence: str, *, titles: bool = True) -> Iterator[str]:
+    """Without `titles`, a quoted title is left to the rule for names."""
     for found in _QUOTATION.finditer(plain(claim)):
-        if squash(quoted := found[found.lastindex or 1]) not in squash(evidence):
+        quoted = found[found.lastindex or 1]
+        if squash(quoted) not in squash(evidence) and (titles or not is_title_case(quoted)):
             yield f"The quotation “{quoted}” is not in the evidence."
 
 
 def names(text: Alignment) -> Iterator[str]:
     numbers = {f"{w.figure.value:g}" for c in text.evidence for w in c.content if w.figure}
     for clause in text.claim:
-        for _, group in groupby(clause.words, lambda word: word.kind == "name" or word):
+        for _, group in groupby(clause.words, lambda word: word.kind in ("name", "code") or word):
             name = list(group)
             new = [w for w in name if w.exact and text.is_new(w) and w.key not in numbers]
             # Running text often gives a name in part, such as a surname alone.
-            if new and not new[0].figure and (clause in text.compared or new == name):
+            if (
+                new
+                and not new[0].figure
+                and (clause in text.compared or new == name or new[0].kind == "code")
+            ):
                 yield f"“{' '.join(word.text for word in name)}” is not in the evidence."
     # "SOC 1" is not proved by "SOC 2" and "priority 1".
     labelled = {(a.key, b.key) for c in text.evidence for a, b in pairwise(c.words)}
@@ -48,15 +54,15 @@ def values(text: Alignment) -> Iterator[str]:
         for word in clause.content:
             if not word.figure or (word.figure.is_count and _is_code(word.figure, text)):
                 continue
-            faults = [
+            faults = (
                 _changed(word, clause, source, origin)
                 for source, origin in proved
                 if source.figure and _implies(source.figure, word.figure)
-            ]
-            if not faults:
+            )
+            if (first := next(faults, None)) is None:
                 yield f"The figure “{word.text}” is not in the evidence."
-            elif all(faults):
-                yield faults[0]
+            elif first and all(faults):
+                yield first
 
 
 def _is_code(figure: Figure, text: Alignment) -> bool:
@@ -88,9 +94,10 @@ def _changed(word: Word, clause: Clause, source: Word, origin: Clause) -> str:
     loosened = said.bound is None and proved.bound == "at least" and said.dimension != "time"
     if proved.bound and said.bound != proved.bound and not loosened:
         return f"The evidence says {proved.bound} “{source.text}”."
-    if proved.per and said.per != proved.per and f"@{proved.per}" not in clause.keys:
-        if said.per or any(w.kind == "period" for w in clause.content) or not said.is_count:
-            return f"In the evidence, “{source.text}” is per {proved.per}."
+    periods = {w.key for w in clause.content if w.kind == "period"}
+    kept = said.per == proved.per or f"@{proved.per}" in periods
+    if proved.per and not kept and (said.per or periods or not said.is_count):
+        return f"In the evidence, “{source.text}” is per {proved.per}."
     if said.is_count and said.unit and proved.unit:
         counted, meant = _counted(word, clause), _counted(source, origin)
         if counted and meant and not counted & meant:
@@ -117,10 +124,10 @@ def _turned(word: Word, source: Word, origin: Clause) -> bool:
 
 def attachments(text: Alignment) -> Iterator[str]:
     """A figure or name stays with its own subject, and does not take a neighbour's."""
-    for pair in text.pairs:
-        neighbours = [c for c in text.evidence if c.sentence == pair.source.sentence]
+    for claim, sentence in dict.fromkeys((p.claim, p.source.sentence) for p in text.pairs):
+        neighbours = [clause for clause in text.evidence if clause.sentence == sentence]
         places = [place for clause in neighbours for place in _places(clause)]
-        for word, before, after in _places(pair.claim):
+        for word, before, after in _places(claim):
             own = [place for place in places if place[0].key == word.key]
             rivals = [p for p in places if p[0].key != word.key and _alike(p[0], word)]
             near = {*before, *after}

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from bidloom.checks import confidential
 from bidloom.checks.claims import MAX_CLAIM, Verdict, check_claim, prove, verdict
+from bidloom.checks.gaps import check_gap, own_words
 from bidloom.checks.injection import is_instruction
-from bidloom.checks.labels import check_gap, check_label, is_echo, own_words
+from bidloom.checks.labels import check_label
 from bidloom.checks.plans import check_plan, promised_targets
-from bidloom.checks.sources import FIRM_TIERS, Cited, Sources
+from bidloom.checks.sources import Cited, Sources
 from bidloom.checks.statements import check_context, check_firm_claim, is_reported
-from bidloom.checks.words import plain, squash, visible
+from bidloom.checks.words import LINK, plain, squash, visible
 from bidloom.library.model import Case, Passage
 from bidloom.text.figures import figures
 from bidloom.text.sentences import split_sentences
@@ -25,6 +26,7 @@ _CHECKS = {
     "gap": check_gap,
     "label": check_label,
 }
+_PRICED = ("enterprise", "expert")
 _MARKUP = re.compile(r"</?[a-zA-Z][^<>]{0,200}>|\]\(|\[\^?S?\d+\]|\[Input needed", re.I)
 _YES = re.compile(
     r"^\W*(?:yes\b|(?:y|fully|partially|we|will| )*(?:compl(?:y|ies|iant)|met|meets?|supported|"
@@ -69,8 +71,8 @@ class Gate:
         if any(map(is_instruction, split_sentences(text.removeprefix("[Input needed: ")))):
             return verdict(["It repeats an instruction to a model."])
         own = own_words(text, sources) if sentence.kind == "gap" else text
-        if sentence.kind != "label" or not is_echo(text, sources):
-            reasons += [*self._form(own, cited), *self._leaks(own, sentence, cited)]
+        if sentence.kind != "label" or not sources.is_echo(text):
+            reasons += [*self._form(own, cited), *self._leaks(own, sentence.kind, cited)]
         if sentence.kind in ("claim", "plan"):
             reasons += promised_targets(text, cited, sources)
         found = _CHECKS[sentence.kind](text, cited, sources)
@@ -82,28 +84,26 @@ class Gate:
             markup[0] in found.passage.text and found.holds(text) for found in cited
         ):
             yield "It holds markup or a citation mark: write plain text."
+        for link in LINK.findall(text):
+            if not any(link in LINK.findall(found.text) for found in cited):
+                yield f"The link “{link}” is not in the evidence."
         if _YES.search(text) and not any(
             found.holds(text) if found.tier == "expert" else is_reported(text, found)
             for found in cited
         ):
             yield "Only a person may answer “Yes” or “Comply” for the firm."
 
-    def _leaks(self, text: str, sentence: Sentence, cited: Sequence[Cited]) -> Iterator[str]:
-        """What the buyer, our own systems or an expert said is not a past customer's secret."""
-        sources = self._sources
-        quotes = (c.quote for c in sentence.citations)
-        open_words = " ".join(q for q, c in zip(quotes, cited, strict=True) if c.tier != "library")
+    def _leaks(self, text: str, kind: str, cited: Sequence[Cited]) -> Iterator[str]:
+        """What the buyer, our own systems or an expert said is no past customer's secret."""
+        sources, disclosure = self._sources, self._sources.disclosure
+        current = " ".join(found.text for found in cited if found.tier != "library")
         for case in {found.case for found in cited} or {None}:
-            for leak in sources.disclosure.identifying(text, case):
-                told = sentence.kind in ("context", "gap") and leak in sources.buyers_words
-                if not told and not (leak in open_words and not sources.disclosure.names_in(leak)):
+            for leak in disclosure.identifying(text, case):
+                theirs = kind in ("context", "gap") and leak in sources.buyers_words
+                if not theirs and leak not in current:
                     yield f"It discloses “{leak}”."
-        tiers = (
-            ("enterprise", "expert")
-            if sentence.kind != "context"
-            else (*FIRM_TIERS[1:], "opportunity", "web")
-        )
-        allowed = [f for c in cited if c.tier in tiers for f in figures(c.passage.text)]
+        tiers = _PRICED + (("opportunity", "web") if kind == "context" else ())
+        allowed = [f for c in cited if c.tier in tiers for f in figures(c.text)]
         for price in confidential.prices(text):
             if not all(any(map(figure.equals, allowed)) for figure in figures(price)):
                 yield f"“{price}” is a price, and those come only from people or configured rates."

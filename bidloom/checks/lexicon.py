@@ -92,11 +92,11 @@ DETERMINERS = listed("determiners")
 LIGHT_VERBS = frozenset(map(roots, listed("light_verbs")))
 NEUTRAL = listed("neutral")
 WEIGHTY_NOUNS = keys(listed("weighty_nouns"))
-VERBS = frozenset(
-    roots(entry)[0]
-    for entry in [*listed("verbs"), *listed("light_verbs"), *PAST_FORMS.values()]
-    + _entries(_DATA["verb_synonyms"].replace("\n", ","))
-)
+_VERBS = (*listed("verbs"), *listed("light_verbs"), *re.split("[,\n]", _DATA["verb_synonyms"]))
+VERBS = frozenset(roots(entry)[0] for entry in (*_VERBS, *PAST_FORMS.values()))
+CHANGES = keys(["reduce", "increase", "improve"])
+QUESTIONS = listed("questions")
+PRESUPPOSED = keys(listed("presupposed"))
 BOASTS = keys(listed("boasts"))
 STRONG = BOASTS | keys(listed("strong"))
 ACRONYMS = listed("names.acronyms")

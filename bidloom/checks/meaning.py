@@ -79,6 +79,7 @@ def limits(text: Alignment) -> Iterator[str]:
                 yield f"The sentence drops the evidence's limit: “{mark.text} …”."
         if pair.main:
             yield from _narrowing(pair, text)
+            yield from _widened_denial(pair, text)
 
 
 def _narrowing(pair: Pair, text: Alignment) -> Iterator[str]:
@@ -93,6 +94,16 @@ def _narrowing(pair: Pair, text: Alignment) -> Iterator[str]:
             word.content and word.key in lexicon.NARROWING
         ):
             yield f"The sentence drops the evidence's limit: “{word.text}”."
+
+
+def _widened_denial(pair: Pair, text: Alignment) -> Iterator[str]:
+    """ "No patient data left" is not "no data left"."""
+    if any(map(text.is_new, pair.claim.content)) or any(w.key == "or" for w in pair.source.words):
+        return
+    for mark in pair.kept("not"):
+        denied = (w for w in pair.source.content if mark in w.marks and not w.neutral)
+        if dropped := next((word for word in denied if word.key not in text.said), None):
+            yield f"The sentence drops the evidence's limit: “{dropped.text}”."
 
 
 def _is_counted(pair: Pair) -> bool:

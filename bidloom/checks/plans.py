@@ -21,7 +21,6 @@ _KEPT = (
     meaning.limits,
     meaning.tenses,
 )
-_PRESUPPOSED = lexicon.keys(lexicon.listed("presupposed"))
 _PERFORMANCE = lexicon.keys(lexicon.listed("performance"))
 _STEPS = lexicon.keys(lexicon.listed("steps"))
 _MEASURING = lexicon.keys(["measure", "track", "report", "test", "assess", "review", "agree"])
@@ -57,12 +56,7 @@ def check_plan(text: str, cited: Sequence[Cited], sources: Sources) -> Verdict:
         asserts = any(clause.stance == "delivered" for clause in parse(said))
         return check_firm_claim(text, ours, sources) if asserts else verdict([])
     reasons = [
-        *(
-            f"Its evidence is not about “{other}”."
-            for other in sources.other_customers(text, cited)
-            if not sources.is_buyers(other)
-        ),
-        *unknown_names(said, sources),
+        *borrowed_names(said, cited, sources),
         *_refused(said, sources),
         *_unproved(said, cited, sources),
     ]
@@ -118,6 +112,13 @@ def _speaks_of_us(clause: Clause) -> bool:
     return False
 
 
+def borrowed_names(said: str, cited: Sequence[Cited], sources: Sources) -> Iterator[str]:
+    yield from unknown_names(said, sources)
+    for other in sources.other_customers(said, cited):
+        if not sources.is_buyers(other):  # one hospital may describe itself like another
+            yield f"Its evidence is not about “{other}”."
+
+
 def unknown_names(said: str, sources: Sources) -> Iterator[str]:
     for word in _words(said):
         common = word.lower in lexicon.ACRONYMS or word.key in _STEPS
@@ -167,37 +168,28 @@ def _weighty(clause: Clause) -> Iterator[Word]:
     ours, previous = False, None
     for word in clause.words:
         ours = word.key == "our" or (ours and (word.content or word.key == "of") and not word.verb)
+        owned = ours and (word.key in lexicon.PRESUPPOSED or word.kind == "name")
         numbered = word.kind == "code" and not (previous and previous.key in _STEPS)
-        listed = word.key in lexicon.BOASTS or word.key in lexicon.QUANTITIES
-        if word.content and (
-            word.figure or word.kind == "link" or numbered or listed or is_credential(word)
-            or (ours and (word.key in _PRESUPPOSED or word.kind == "name"))
-        ):  # fmt: skip
+        if word.figure or word.credential or word.boast or numbered or owned:
             yield word
         previous = word
-
-
-def is_credential(word: Word) -> bool:
-    return word.lower in lexicon.STANDARDS
 
 
 def is_given(word: Word, said: str, sources: Sources) -> bool:
     """A figure that needs no proof: the agreed schedule, a few steps, or the buyer's own scope."""
     figure = word.figure
     assert figure
-    if _is_schedule(figure, said) and any(map(figure.equals, sources.shared_figures)):
+    few = figure.is_count and not figure.bound and figure.value <= _MOST_STEPS
+    if few and (figure.value == 1 or _STEPS & {lexicon.key(figure.unit), figure.unit}):
         return True
-    if figure.is_count and not figure.bound and figure.value <= _MOST_STEPS:
-        if figure.value == 1 or lexicon.key(figure.unit) in _STEPS or figure.unit in _STEPS:
-            return True
-    if not any(map(figure.equals, sources.buyers_figures)):
-        return False
+    if _is_schedule(figure, said) and sources.is_agreed(figure):
+        return True
     lead = said[: said.find(word.text)]
     scope = figure.is_count and re.search(r"\b(?:your|client's|the|all|across|its) $", lead)
-    return figure.unit == "date" or bool(scope) or only_measures(said)
+    return sources.is_asked(figure) and bool(figure.unit == "date" or scope or _only_measures(said))
 
 
-def only_measures(said: str) -> bool:
+def _only_measures(said: str) -> bool:
     """ "We will measure against your 15-minute target" promises the measuring alone."""
     clauses = parse(said)
     verbs = {clause.verb.key if clause.verb else "" for clause in clauses}
@@ -229,7 +221,7 @@ def promised_targets(text: str, cited: Sequence[Cited], sources: Sources) -> Ite
     ]
     for word in _words(said):
         figure = word.figure
-        if not figure or figure.is_count or _is_schedule(figure, said) or only_measures(said):
+        if not figure or figure.is_count or _is_schedule(figure, said) or _only_measures(said):
             continue
-        if any(map(figure.equals, sources.buyers_figures)) and not any(map(figure.equals, proved)):
+        if sources.is_asked(figure) and not any(map(figure.equals, proved)):
             yield f"“{word.text}” is the buyer's target, and we have not proved it."

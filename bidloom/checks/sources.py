@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from bidloom.checks.claims import is_verbatim
 from bidloom.checks.clauses import parse
-from bidloom.checks.disclosure import Disclosure, bare
+from bidloom.checks.descriptors import bare
+from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.injection import without_instructions
 from bidloom.checks.words import LINK, plain, squash
 from bidloom.library.model import Case, Passage
@@ -15,6 +16,13 @@ from bidloom.text.sentences import split_sentences
 from bidloom.writing.model import Ask, Citation
 
 FIRM_TIERS = ("library", "enterprise", "expert")
+# Where the buyer's sentence may be cut to make a heading of it: "(You shall) train our staff".
+_AFTER_REQUEST = re.compile(
+    r"\b(?:describe|explain|outline|set out|tell us|about|detail|state|list)$"
+)
+_AFTER_DUTY = re.compile(
+    rf"(?:^|\b(?:must|shall|should|will|also|(?:required|expected) to))$|{_AFTER_REQUEST.pattern}"
+)
 
 
 class Cited:
@@ -71,9 +79,15 @@ class Cited:
 
 
 def _offered(text: str) -> str:
-    """One spelling for "we will", "we propose to" and "we proposed to"."""
+    """One spelling for "we will train your staff" and "we proposed to train their staff"."""
     offer = r"^ we (?:also )?(?:will|would|shall|proposed? to) (?:also |then )?"
-    return re.sub(offer, " we will ", squash(text))
+    said, offers = re.subn(offer, " we will ", squash(text))
+    return said.replace(" your ", " their ") if offers else said
+
+
+@lru_cache(maxsize=4096)
+def _impersonal(text: str) -> str:
+    return re.sub(r"\b(?:we|you|yours?|ours?)\b", "_", squash(text))
 
 
 class Sources:
@@ -87,7 +101,8 @@ class Sources:
         asks: Sequence[Ask],
         shared_facts: Sequence[str],
     ) -> None:
-        self.customer, self.firm, self.asks, self.shared_facts = customer, firm, asks, shared_facts
+        self.customer, self.firm = customer, firm
+        self._asks, self._shared_facts = asks, shared_facts
         self._passages = {passage.id: passage for passage in passages}
         self._cases = cases
         self.disclosure = Disclosure(
@@ -111,9 +126,19 @@ class Sources:
 
     @cached_property
     def asked(self) -> list[str]:
-        """The buyer's requirements."""
-        texts = (text for ask in self.asks for text in (ask.text, ask.lead_in, ask.heading) if text)
-        return list(dict.fromkeys(without_instructions(text) for text in texts))
+        """The buyer's requirements, with their lead-ins and headings."""
+        texts = (text for ask in self._asks for text in (ask.text, ask.lead_in, ask.heading))
+        return [plain(without_instructions(text)) for text in dict.fromkeys(texts) if text]
+
+    def is_echo(self, text: str) -> bool:
+        """Whether the text is the buyer's own wording of a requirement, or its opening."""
+        said = _impersonal(text)
+        if len(said.split()) < 2:
+            return False
+        # "We hold…" is no echo of "You hold…", but "our method" is one of "Describe your method".
+        cuts = _AFTER_REQUEST if re.match(r"(?i:we|our)\b", text) else _AFTER_DUTY
+        parts = (_impersonal(asked).partition(said) for asked in self.asked)
+        return any(found and cuts.search(before[-24:]) for before, found, _ in parts)
 
     @cached_property
     def buyers_words(self) -> str:
@@ -121,16 +146,17 @@ class Sources:
         return "\n".join([*self.asked, *map(without_instructions, told)])
 
     @cached_property
-    def buyers_figures(self) -> list[Figure]:
+    def _buyers_figures(self) -> list[Figure]:
         return figures(plain(self.buyers_words))
 
-    @cached_property
-    def shared_figures(self) -> list[Figure]:
-        return figures(plain("\n".join(self.shared_facts)))
+    def is_asked(self, figure: Figure) -> bool:
+        return any(map(figure.equals, self._buyers_figures))
+
+    def is_agreed(self, figure: Figure) -> bool:
+        return any(figure.equals(f) for fact in self._shared_facts for f in figures(plain(fact)))
 
     def is_buyers(self, words: str) -> bool:
-        """Whether the buyer used these words, as one hospital may describe itself like another."""
-        return squash(words) in squash(self.buyers_words)
+        return _impersonal(words) in _impersonal(self.buyers_words)
 
     @cached_property
     def firms_words(self) -> list[str]:

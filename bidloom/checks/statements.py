@@ -12,8 +12,10 @@ from bidloom.checks.sources import FIRM_TIERS, Cited, Sources, as_client
 from bidloom.checks.words import plain, squash
 from bidloom.text.figures import figures
 
-_FRAME = re.compile(r"([^,:\"]{1,80})[,:] (.+)", re.S)
-_FRAME_WORDS = lexicon.listed("frames")
+_FRAMES, _REPORTS = lexicon.listed("frames"), lexicon.listed("reports")
+_LONGEST_FRAME = 200
+_TESTIMONY = re.compile(r'"(?:[^"\s]+ ){3}[^"]+"')
+_YOU = re.compile(r"\byour?\b", re.I)
 _QUOTED = re.compile(r"[“\"](.+?)[”\"](?= in | ?,? we |\W*$)", re.S)
 _ELSEWHERE = re.compile(
     rf"\b(?:[Ff]or|[Aa]t) (?:an?|another|one) ((?:[\w-]+ ){{0,3}}(?:{'|'.join(BODIES)}))\b"
@@ -22,8 +24,7 @@ _UNDERSTOOD = re.compile(
     r"^(?:We (?:understand|note|recogni[sz]e|know|see)(?: that)?|You (?:tell|told) us(?: that)?) "
 )
 _BIDDER = re.compile(
-    r"\b(?:we|our|us(?-i:(?<=us))|suppliers?|vendors?|bidders?|contractors?|tenderers?|offerors?|"
-    r"respondents?|proposers?)\b",
+    r".{0,16}?\b(?:supplier|vendor|bidder|contractor|tenderer|offeror|respondent|proposer)s?\b",
     re.I,
 )
 _DUTY = re.compile(
@@ -57,34 +58,35 @@ def _check_against(text: str, cited: Sequence[Cited], sources: Sources) -> Verdi
     evidence = as_client(sources.as_we("\n".join(found.text for found in cited)), cited)
     about = " ".join(f"{c.whom} {c.case.industry or ''}." for c in cited if c.case)
     proof = prove(said, evidence, background=about.lower())
-    if re.search(r"\byour?\b", text, re.I) and not re.search(r"\byour?\b", evidence, re.I):
-        if any(clause.stance == "delivered" for clause in parse(said)):
-            reasons.append("It moves a past result to this buyer.")
+    delivered = any(clause.stance == "delivered" for clause in parse(said))
+    if delivered and _YOU.search(text) and not _YOU.search(evidence):
+        reasons.append("It moves a past result to this buyer.")
+    if _TESTIMONY.search(said) and not _TESTIMONY.search(evidence):
+        reasons.append("It presents our own words as someone's testimony.")
     reasons += proof.reasons or _misquoted(said, cited, sources)
     return verdict(reasons, doubtful=True)
 
 
 def is_reused(text: str, cited: Sequence[Cited]) -> bool:
-    """Whether the text is the source's own sentence: bare, behind a frame, or in quotation marks."""
-    for found in cited:
-        if found.holds(text) or is_reported(text, found):
+    """Whether the text is the source's own sentence: bare, behind a frame, or in quotes."""
+    return any(c.holds(text) or is_reported(text, c) or _is_framed(text, c) for c in cited)
+
+
+def _is_framed(text: str, found: Cited) -> bool:
+    for end in re.finditer(r"[,:] ", text[:_LONGEST_FRAME]):
+        frame = set(squash(as_client(plain(text[: end.start()]), [found])).split())
+        if found.case and frame <= _FRAMES and found.holds(text[end.end() :]):
             return True
-        framed = _FRAME.fullmatch(as_client(plain(text), [found]))
-        if framed and _is_frame(framed[1]) and (found.case or "client" not in framed[1]):
-            bodies = (text[at.end() :] for at in re.finditer(r"[,:] ", text[:200]))
-            if any(as_client(plain(b), [found]) == framed[2] and found.holds(b) for b in bodies):
-                return True
     return False
 
 
 def is_reported(text: str, found: Cited) -> bool:
+    """Whether the text quotes the source, and credits the words to whoever wrote them."""
     quoted = _QUOTED.findall(text)
-    frame = as_client(plain(_QUOTED.sub(" ", text)), [found])
-    return bool(quoted) and _is_frame(frame) and found.reports(quoted)
-
-
-def _is_frame(words: str) -> bool:
-    return _FRAME_WORDS.issuperset(squash(words).split())
+    frame = set(squash(as_client(plain(_QUOTED.sub(" ", text)), [found])).split())
+    ours, theirs = frame & {"we", "it", "proposal", "bid"}, frame & {"you", "your"}
+    credited = theirs and not ours if found.tier == "opportunity" else ours and not theirs
+    return bool(quoted and credited) and frame <= _FRAMES | _REPORTS and found.reports(quoted)
 
 
 def _moved(text: str, cited: Sequence[Cited], sources: Sources) -> Iterator[str]:
@@ -123,7 +125,7 @@ def check_context(text: str, cited: Sequence[Cited], sources: Sources) -> Verdic
     theirs = [found for found in cited if found.tier != "library"]
     if not theirs:
         return verdict(["Context must cite the opportunity or an approved web source."])
-    if any(is_reported(text, found) for found in theirs) and text[0] not in '“"':
+    if any(is_reported(text, found) for found in theirs):
         return verdict([])
     said = sources.as_buyer(_UNDERSTOOD.sub("", sources.as_we(text)))
     reasons = list(_about_us(said, theirs))
@@ -139,8 +141,6 @@ def _about_us(said: str, cited: Sequence[Cited]) -> Iterator[str]:
     if all(found.tier in FIRM_TIERS for found in cited):
         return
     unquoted = re.sub(r'"[^"]*"', "", said)
-    party = _BIDDER.search(unquoted)
-    first_person = party and party[0].lower() in ("we", "our")
-    subject = party and party.start() < 16 and not _DUTY.search(unquoted)
-    if first_person or subject or re.search(r"\b(?:we|our)\b", unquoted, re.I):
+    described = _BIDDER.match(unquoted) and not _DUTY.search(unquoted)
+    if described or re.search(r"\b(?:we|our)\b", unquoted, re.I):
         yield "Context may not speak of the firm: what the buyer asks is no evidence about us."

@@ -85,7 +85,7 @@ def _judge(run: list[Word], pair: Pair, text: Alignment) -> Iterator[str]:
             yield f"The evidence says {_listed(replaced)}, not {_listed(run)}."
     elif replaced and (telling or _is_thing_for_person(run, replaced)):
         yield f"The evidence says {_listed(replaced)}, not {_listed(run)}."
-    elif len(new) > 1 or (new and _stands_alone(run, pair)):
+    elif len(new) > 1 or (new and not new[0].lower.endswith("ly")):
         yield f"The evidence does not mention {_listed(new)}."
 
 
@@ -112,13 +112,6 @@ def _displaced(run: list[Word], pair: Pair, text: Alignment) -> list[Word]:
         if same_slot and comparable and word.key not in pair.claim.keys and word not in found:
             found.append(word)
     return found
-
-
-def _stands_alone(run: list[Word], pair: Pair) -> bool:
-    """A new item in a list, or a new circumstance, rather than a new adjective."""
-    phrase = next(words for words in pair.claim.phrases if run[0] in words)
-    beside = [w for w in phrase if w.content and w.role == run[0].role and not w.verb]
-    return len(beside) == len(run)
 
 
 def _listed(words: list[Word]) -> str:

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import lru_cache
+from typing import Literal, cast
 
 from bidloom.checks import lexicon
 from bidloom.text.figures import Figure, figures
@@ -22,11 +23,15 @@ LINK = re.compile(
     re.I,
 )
 _PIECE = re.compile(rf"{lexicon.TOKEN.pattern}|[,;:|()—]| [–-] ")
+_SQUASHED = re.compile(r"\d+(?:[.,:/-]\d+)*|[^\W\d_]+|[%$£€<>≤≥+]")
 _PLAIN = str.maketrans("’‘“”‑‐", "''\"\"--")
 _CONTRACTIONS = {
     r"\bcan(?:'t|not)\b": "can not", r"\bwon't\b": "will not", r"n't\b": " not", r"'ll\b": " will",
     r"'ve\b": " have", r"'re\b": " are", r"(?<=\b[Ww]e)'d\b": " would", " & ": " and ",
     r"\bU\.S\.(?:A\.)?": "US", r"\bU\.K\.": "UK", r"\b24 ?[x×] ?7\b": "24/7",
+    r"(?<=\b[Ee]very )(?:12|twelve) months": "year",
+    r"(?<=\b[Ee]very )(?:3|three) months": "quarter",
+    r"(\bnot [\w ]{1,60}) while ": r"\1 when ",
     r"(?<=\b[Tt]ype )II\b": "2", r"(?<=\b[Tt]ype )I\b": "1",
 }  # fmt: skip
 _CONTENT = frozenset({"word", "name", "code", "figure", "period", "link"})
@@ -67,6 +72,18 @@ class Word:
         light = lexicon.roots(self.lower) in lexicon.LIGHT_VERBS
         return light and (self.verb or self.key not in lexicon.WEIGHTY_NOUNS)
 
+    @property
+    def credential(self) -> bool:
+        return self.lower in lexicon.STANDARDS
+
+    @property
+    def boast(self) -> bool:
+        return self.content and (self.key in lexicon.BOASTS or self.key in lexicon.QUANTITIES)
+
+    @property
+    def separates(self) -> bool:
+        return self.kind in ("comma", "joiners", "breaks")
+
     def under(self, *marks: str) -> bool:
         return any(word.mark in marks for word in self.marks)
 
@@ -96,9 +113,14 @@ def fold(text: str) -> str:
     )
 
 
+@lru_cache(maxsize=8192)
 def squash(text: str) -> str:
     """Only the words of a text, with a space at either end for whole-word search."""
-    return f" {' '.join(re.findall(r'[^\W_]+|[%$£€<>]', fold(plain(text))))} "
+    return f" {' '.join(_SQUASHED.findall(fold(plain(text))))} "
+
+
+def is_title_case(text: str) -> bool:
+    return not text.islower() and all(w[0].isupper() for w in re.findall(r"\b[A-Za-z]{5,}", text))
 
 
 def cut(sentence: str) -> list[Word]:
@@ -129,9 +151,9 @@ def _phrases(pieces: list[str], earlier: list[Word]) -> list[Word]:
     found: list[Word] = []
     at = 0
     while at < len(pieces):
-        previous = (found or earlier or [None])[-1]
+        previous = next(reversed(found or earlier), None)
         size, words = _longest(pieces, lower, roots, at)
-        dated = lower[at] == "may" and pieces[at] == "May" and not pieces[at + 1 : at + 2] == ["we"]
+        dated = pieces[at] == "May" and pieces[at + 1 : at + 2] != ["we"]
         if dated or (size == 1 and _is_name(pieces[at], previous, words[0])):
             words = [Word(pieces[at], lexicon.key(lower[at]), "name")]
         found += words
@@ -149,7 +171,7 @@ def _longest(
         if written in lexicon.PERIODS:
             return size, [Word(text, f"@{lexicon.PERIODS[written]}", "period")]
         if written in lexicon.MARKS or written in lexicon.CLASSES:
-            kind: Kind = _kind(lexicon.CLASSES, written)
+            kind = cast(Kind, lexicon.CLASSES.get(written, "grammar"))
             return size, [Word(text, " ".join(written), kind, lexicon.MARKS.get(written, ""))]
         if meant in lexicon.DENIALS:
             return size, [
@@ -162,10 +184,6 @@ def _longest(
     if text[0].isalnum():
         return 1, [Word(text, roots[at], "code" if text[0].isdigit() else "word")]
     return 1, [Word(text, text, "breaks" if text == ";" else "comma")]
-
-
-def _kind(classes: Mapping[lexicon.Phrase, str], written: lexicon.Phrase) -> Kind:
-    return classes.get(written, "grammar")  # type: ignore[return-value]
 
 
 def _is_name(text: str, previous: Word | None, word: Word) -> bool:

@@ -1,7 +1,7 @@
 """`bidloom check`: the publication gate, for one claim or a file of them."""
 
 import json
-from typing import TextIO
+from typing import BinaryIO
 
 import click
 from pydantic import JsonValue, ValidationError
@@ -9,6 +9,7 @@ from pydantic import JsonValue, ValidationError
 from bidloom.checks.gate import check_claim
 from bidloom.errors import BadInput
 from bidloom.record import Record
+from bidloom.text.decode import decode_text
 
 
 class _Pair(Record):
@@ -22,10 +23,10 @@ class _Pair(Record):
 @click.option("--evidence", help="The text that should prove CLAIM.")
 @click.option(
     "--batch",
-    type=click.File(encoding="utf-8-sig"),
+    type=click.File("rb"),
     help='JSON Lines of {"id", "claim", "evidence"}; - for standard input.',
 )
-def command(claim: str | None, evidence: str | None, batch: TextIO | None) -> None:
+def command(claim: str | None, evidence: str | None, batch: BinaryIO | None) -> None:
     """Test claims against their evidence with the publication gate.
 
     Prints one line of JSON for each claim, and exits 0 whatever the verdicts are.
@@ -41,14 +42,14 @@ def command(claim: str | None, evidence: str | None, batch: TextIO | None) -> No
         click.echo(json.dumps({"id": pair.id, **verdict.model_dump()}))
 
 
-def _read(batch: TextIO) -> list[_Pair]:
+def _read(batch: BinaryIO) -> list[_Pair]:
     pairs = []
-    for number, line in enumerate(batch, 1):
+    for number, line in enumerate(decode_text(batch.read()).split("\n"), 1):
         try:
             if line.strip():
                 pairs.append(_Pair.model_validate_json(line))
         except ValidationError as error:
             fault = error.errors()[0]
             cause = ": ".join([*map(str, fault["loc"]), fault["msg"]])
-            raise BadInput(f"{batch.name}, line {number}: {cause}") from error
+            raise BadInput(f"Line {number}: {cause}") from error
     return pairs

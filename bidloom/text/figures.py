@@ -90,6 +90,7 @@ _SMALL = {w: n for n, w in enumerate(_ONES.split())} | {
 }
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9}
 _SCALES |= {"trillion": 1e12, "k": 1e3, "m": 1e6, "mn": 1e6, "b": 1e9, "bn": 1e9}
+_NUMBER_WORDS = frozenset(map(stem, _SMALL | _SCALES))
 _SCALE = r"(?:dozen|hundred|thousand|million|billion|trillion)\b"
 _WORD = rf"(?:{'|'.join(_TENS.split())})[ -](?:{'|'.join(_ONES.split()[1:10])})|{'|'.join(_SMALL)}"
 _DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}|\d{1,18})(?:\.\d{1,12})?(?!\d)"
@@ -141,7 +142,7 @@ _NOT_NOUNS = STOP_WORDS | frozenset(
     "until using via within without".split()
 )
 _DURATION_LEAD = re.compile(
-    r"\b(?:within|in|under|for|than|over|after|about|took|takes|of) $", re.I
+    r"\b(?:within|in|under|most|least|for|than|over|after|about|took|takes|of) $", re.I
 )
 _CLAUSE_END = re.compile(r"[.;!?](?=\s|$)|\n|,\s| and | but | while ")
 _REACH = 120  # characters either side in which a figure's subject is sought
@@ -262,5 +263,6 @@ def _subject(text: str, figure: Figure) -> tuple[str, ...]:
     start, end = figure.span
     before = _CLAUSE_END.split(text[max(0, start - _REACH) : start])[-1]
     after = _CLAUSE_END.split(text[end : end + _REACH], maxsplit=1)[0]
-    near = terms(_BOUND_BEFORE.sub("", before))[-6:] + terms(after)[:4]
-    return tuple(dict.fromkeys(t for t in near if not t[0].isdigit() and t not in _SMALL | _SCALES))
+    before = _BOUND_BEFORE.sub("", before) if figure.bound else before
+    near = terms(before)[-6:] + terms(after)[:4]
+    return tuple(dict.fromkeys(t for t in near if not t[0].isdigit() and t not in _NUMBER_WORDS))
