@@ -6,8 +6,9 @@ from starlette.responses import Response
 
 from bidloom.errors import NotFound
 from bidloom.pages.reading import Reading, reading_of
-from bidloom.pages.visit import Visit
-from bidloom.runs.approvals import Approval, approvals_of
+from bidloom.pages.visit import Unchanged, Visit
+from bidloom.runs.approvals import Approval, approvals_of, find_approval
+from bidloom.runs.model import now
 from bidloom.runs.releases import release_of, revision_of
 from bidloom.runs.status import summary_of
 from bidloom.services import services
@@ -18,8 +19,11 @@ class Frame:
         self.visit = visit
         self.store = services().runs
         self.run = self.store.get(visit.path("run"))
+        self.stamp = self._stamp()
+        if visit.request.headers.get("bidloom-seen") == self.stamp:
+            raise Unchanged
         self.base = f"/runs/{self.run.id}"
-        asked = visit.number("revision") if visit.query("revision") else None
+        asked = visit.number("revision")
         self.revision = revision_of(self.run, asked) if asked else self.run.released
         self.release = self.revision.release if self.revision else None
 
@@ -38,15 +42,19 @@ class Frame:
         return approvals_of(self.store, self.run)
 
     def render(self, template: str, **context: object) -> Response:
-        stamp = self.run.updated_at.isoformat()
-        if self.visit.request.headers.get("bidloom-seen") == stamp:
-            return Response(status_code=204)  # the script is polling, and nothing has happened
         return self.visit.render(
             f"run/{template}",
             frame=self,
             run=self.run,
             base=self.base,
             progress=summary_of(self.run).progress,
-            stamp=stamp,
             **context,
         )
+
+    def _stamp(self) -> str:
+        """Changes when the pages would. A request is stored after the run that waits for it,
+        and a long step's time moves on with no change to the run at all."""
+        run = self.run
+        newest = find_approval(self.store, run.approvals[-1]) if run.approvals else None
+        tick = now().timestamp() // 5 if run.state == "running" else ""
+        return f"{run.updated_at.timestamp()}/{newest.state if newest else ''}/{tick}"

@@ -16,7 +16,7 @@ from bidloom.api.problems import explain
 from bidloom.documents.limits import MAX_FILE_BYTES, MB
 from bidloom.errors import Forbidden
 from bidloom.pages.session import session_of
-from bidloom.pages.visit import NeedsKey, Visit, go
+from bidloom.pages.visit import NeedsKey, Unchanged, Visit, go
 
 type View = Callable[[Visit], Response]
 
@@ -51,6 +51,8 @@ class Page:
             if request.method == "POST":
                 await _read_form(visit)
             response = await run_in_threadpool(self._respond, visit)
+        except Unchanged:
+            response = Response(status_code=204)
         except Exception as error:
             response = _error_page(visit, error)
         response.headers.update(_HEADERS)

@@ -22,6 +22,10 @@ class NeedsKey(Forbidden):
         self.role = role
 
 
+class Unchanged(Exception):
+    """The script is polling, and has seen all that there is to show."""
+
+
 @dataclass
 class Visit:
     request: Request

@@ -79,6 +79,24 @@ def test_every_link_leads_to_a_page_and_none_changes_anything(visitor, server, p
     assert server.status(run) == before
 
 
+def test_polling_an_unchanged_run_costs_no_page(visitor, published):
+    person = visitor("submit")
+    (stamp,) = person.open(published).tree.xpath("//main/@data-seen")
+    polls = (person.client.get(published, headers={"Bidloom-Seen": s}) for s in (stamp, "older"))
+    assert [poll.status_code for poll in polls] == [204, 200]
+
+
+def test_an_unreadable_file_is_explained_and_replaced(visitor, server):
+    person = visitor("submit")
+    page = person.open("/runs/new").press("Start", {"files": ("cut.pdf", b"%PDF-1.7 and no more")})
+    run = page.path.removeprefix("/runs/")
+    error = server.wait_for(run, "failed")["error"]
+    page = person.open(page.path)
+    assert error in page.text
+    page.follow("Post a readable file").press("Post", {"files": ("whole.md", BRIEF.encode())})
+    server.wait_for(run, revision=2)
+
+
 def test_edits_show_as_diffs_and_guard_each_other(visitor, server):
     run = server.publish()
     maya, tom = visitor("approve", name="Maya"), visitor("approve", name="Tom")

@@ -17,6 +17,12 @@ function localiseTimes(within) {
   }
 }
 
+// On a phone the tabs scroll sideways.
+function showCurrentTab() {
+  const tab = one(".tabs [aria-current]");
+  if (tab) tab.parentElement.scrollLeft = tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2;
+}
+
 // Forms
 
 const isTypedIn = (within) => all("textarea", within).some((box) => box.value !== box.defaultValue);
@@ -162,6 +168,7 @@ function renew(fresh) {
   }
   localiseTimes(fresh);
   region.replaceWith(fresh);
+  if (one(".tabs", fresh)) showCurrentTab();
   // Focus returns only to the same control for the same form, never to a newer request's button.
   const identity = (control) =>
     [control.tagName, control.getAttribute("href"), control.form?.getAttribute("action"), control.name, control.value].join();
@@ -206,6 +213,7 @@ function wireAccountMenu() {
 }
 
 localiseTimes(document);
+showCurrentTab();
 wireAccountMenu();
 guardForms();
 acceptDrops();
