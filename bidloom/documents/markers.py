@@ -37,7 +37,7 @@ def split_marker(text: str) -> tuple[Marker | None, str]:
     rest, number = text[found.end() :], found["number"]
     if not number:
         return Marker(bullet=found["bullet"].strip()), rest
-    if number[-1].isdigit() and (rest[:1].islower() or rest[:1] == "%"):
+    if number[-1].isdigit() and number.count(".") < 2 and (rest[:1].islower() or rest[:1] == "%"):
         return None, text  # "2.5 million records"
     return Marker(number=number), rest
 

@@ -117,6 +117,7 @@ def _fact(words: str, cues: Cues) -> str | None:
     near = " ".join(words.split()[-10:])
     if cues.other_event.search(near) or cues.answering.search(words):
         return None
+    words = " ".join(words.split()[-30:])
     query, bid = cues.queries.search(words), cues.response.search(words)
     if query and not (bid and bid.start() < query.start() and len(words.split()) > 10):
         return "questions_due"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from itertools import groupby
 from typing import Any
 
@@ -12,6 +13,7 @@ from bidloom.shredding.deadlines import claims_in, settle
 from bidloom.shredding.model import Excerpt, Facts
 from bidloom.text.sentences import split_sentences
 
+_STALE_DAYS = 730
 _COVER_BLOCKS = 25
 _FRONT_BLOCKS = 300
 _CAPITALISED = r"[A-ZÁÉÍÓÚ][\w.&'’-]*"
@@ -29,6 +31,9 @@ def find_facts(documents: Read, notes: list[str]) -> Facts:
         if found := next(filter(None, (find(*pair) for pair in ranked)), None):
             values[name], places[name] = found.text, found.place
     claims = [claim for pair in documents for claim in claims_in(*pair)]
+    # Clauses quote dates from long ago, and "questions" arise in them too.
+    latest = max((claim.day for claim in claims if claim.day), default=date.min)
+    claims = [claim for claim in claims if not claim.day or (latest - claim.day).days < _STALE_DAYS]
     for name in ("due_date", "questions_due"):
         if claim := settle(claims, name, notes):
             values[name], places[name] = claim.day, claim.place

@@ -48,9 +48,14 @@ def _asks_for_words(
         if topic == "instruction" and not order and not cues.substance.search(text):
             return False
         return not cues.handling.search(" ".join(predicate.split()[1:4]))
+    own = (
+        topic != "instruction"
+        and cues.bidders_own.search(predicate)
+        and not cues.response.search(text)
+    )
     furnishes = cues.furnish.starts(predicate) and not cues.paperwork.search(predicate[:60])
     furnishes = furnishes and (order or not cues.logistics.search(text))
-    return bool(furnishes and cues.substance.search(predicate))
+    return bool(furnishes and (cues.substance.search(predicate) or (order and own)))
 
 
 def topic_kind(topic: str | None) -> Kind:

@@ -1,6 +1,7 @@
 """Who a clause is about: the supplier, the buyer, or something else."""
 
 import re
+from collections import Counter
 from functools import cache
 from typing import Literal
 
@@ -11,6 +12,8 @@ type Party = Literal[
     "supplier", "buyer", "paper", "procedure", "response", "solution", "pronoun", "other"
 ]
 
+_OBLIGED = re.compile(r"\b([A-Z]\w{1,30}) (?:shall|must)\b")
+_MANY_DUTIES = 5
 _BRACKETS = re.compile(r"\([^()]{0,200}\)|[\"“”]")
 _NAME_BEFORE = re.compile(r"((?:[A-ZÁÉÍÓÚ][\w.&'’-]* ){1,6})(?:\([^()]{1,60}\),? )?(?:also )?$")
 _SHORT_NAME = re.compile(
@@ -30,9 +33,13 @@ class Parties:
         self._head = cache(self._read_head)  # a tender repeats a few subjects thousands of times
         self._buyers: set[str] = set()
         self._papers: set[str] = set()  # short names of the buyer's own documents
-        for document in documents:
-            for block in document.blocks:
-                self._learn(block.text)
+        self._acting: set[str] = set()  # seen doing what only a buyer does
+        self._suppliers: set[str] = set()
+        obliged: Counter[str] = Counter()
+        for block in (block for document in documents for block in document.blocks):
+            self._learn(block.text)
+            obliged.update(map(str.lower, _OBLIGED.findall(block.text)))
+        self._learn_supplier(obliged)
 
     def subject(self, words: str) -> Party:
         """The party that the folded words before a verb refer to."""
@@ -50,9 +57,9 @@ class Parties:
 
     def named(self, words: str) -> Literal["supplier", "buyer"] | None:
         """The party whose name these folded words end with."""
-        if self._cues.supplier.ends(words):
-            return "supplier"
         last = words.rpartition(" ")[2].replace(".", "")
+        if last in self._suppliers or self._cues.supplier.ends(words):
+            return "supplier"
         return "buyer" if last in self._buyers or self._cues.buyer.ends(words) else None
 
     def opening(self, words: str) -> Literal["supplier", "buyer"] | None:
@@ -84,6 +91,16 @@ class Parties:
     def _is_paper(self, words: str) -> bool:
         return self._cues.paper.ends(words) or words.rpartition(" ")[2] in self._papers
 
+    def _learn_supplier(self, obliged: Counter[str]) -> None:
+        """Whoever bears most of the duties is the supplier, even if it is called "the Agency"."""
+        cues = self._cues
+        for name, duties in obliged.most_common(1):
+            others = (cues.solution, cues.response, cues.paper, cues.procedure, cues.common)
+            known = name in self._acting or any(cue.is_all_of(name) for cue in others)
+            named = sum(count for word, count in obliged.items() if cues.supplier.is_all_of(word))
+            if not known and duties >= _MANY_DUTIES and duties > 2 * named:
+                self._suppliers.add(name)
+
     def _learn(self, text: str) -> None:
         cues = self._cues
         for act in cues.buyer_acts.regex.finditer(text):
@@ -94,6 +111,7 @@ class Parties:
                     cue.is_all_of(last) for cue in (cues.solution, cues.pronoun, cues.response)
                 ):
                     self._buyers.add(last)
+                    self._acting.add(last)
         for short in _SHORT_NAME.finditer(text):
             long = _LONG_NAME.search(text[max(0, short.start() - 120) : short.start()])
             self._learn_short_name(short[1] or short[2], long[0] if long else "")

@@ -135,7 +135,8 @@ class TableReader:
     def _asked(self, block: Block, row: Row) -> Cell | None:
         roles, topic, lead = self._roles, self._at.topic, self._at.lead
         worded = [cell for cell in row.content if _is_worded(cell)]
-        if not worded or topic == "aside" or self._cues.total.is_all_of(fold(worded[0].text)):
+        aside = topic == "aside" and not any("?" in cell.text for cell in worded[:1])
+        if not worded or aside or self._cues.total.is_all_of(fold(worded[0].text)):
             return None
         # "Uptime" says little without the "99.9%" beside it, unless it is there to be answered.
         answered = (

@@ -36,11 +36,21 @@ class Scales:
         if force == "order" and looks_like_title(text) and not text.isupper():
             return "no"
         if wording.binds:
-            return "unlikely" if telling else "yes"
+            # "Company background" is also a heading over questions to the bidder.
+            asked = self.cues.addressed.search(fold(text)) or self.cues.ask.starts(
+                wording.predicate
+            )
+            asked = (
+                asked or self.cues.furnish.starts(wording.predicate) or (before and before.binds)
+            )
+            return (
+                "yes" if not telling else "likely" if asked and topic != "reference" else "unlikely"
+            )
         if force == "procedural":
             return "likely" if topic == "work" else "no"
         if force == "goal":
-            return "likely" if self.brief or topic == "work" else "unlikely"
+            sought = topic is None and self.cues.sought.search(wording.predicate[:40])
+            return "likely" if self.brief or topic == "work" or sought else "unlikely"
         if force == "forecast":
             return (
                 "likely"
@@ -82,6 +92,8 @@ class Scales:
         if lead.binds is False or topic == "aside":
             finding.verdict = "no"
             return
+        if wording.force == "question" and topic == "background":
+            finding.verdict, finding.kind = "likely", "question"
         completes = bool(lead.binds and lead.open)
         if wording.force == "theirs" and (wording.party == "buyer" or not completes):
             return

@@ -62,6 +62,8 @@ class Grammar:
         for force in ("duty", "theirs", "goal", "procedural", "forecast"):
             if found := next((clause for clause in clauses if clause.force == force), None):
                 return found
+        if terse := self.cues.terse.starts(text):
+            return Wording("forecast", "solution", "must", text[terse.end() :].strip())
         if any(
             c.search(text) for c in (self.cues.definition, self.cues.buyer_acts, self.cues.waived)
         ):
@@ -137,6 +139,8 @@ class Grammar:
         if embedded:  # inside another clause, only the supplier by name counts
             return "supplier" if self.parties.named(subject) == "supplier" else None
         party = self.parties.subject(subject)
+        if self.cues.inverting.starts(subject):  # "In no event shall the supplier"
+            return self.parties.opening(rest) or party
         if party == "other" and self.cues.head_first:  # the subject may follow its verb
             words = rest.split()[:5]
             after = (self.parties.opening(" ".join(words[at:])) for at in (0, 1, 2))
@@ -172,7 +176,8 @@ class Grammar:
         if party == "buyer":
             demands = mood == "will" and cues.requires.starts(predicate)
             return Wording("duty", "solution", "must", predicate) if demands else theirs
-        if party in ("response", "supplier") and any(map(cues.rejected.starts, phrases)):
+        bidding = party in ("response", "supplier") or cues.failure.starts(text)
+        if bidding and any(map(cues.rejected.starts, phrases)):
             return Wording("duty", "response", "must", predicate)
         if any(map(cues.released.starts, phrases)) or (text[:3] == "no " and "required" in text):
             return theirs
@@ -187,7 +192,7 @@ class Grammar:
         agent = self._agent(predicate)
         if agent == "supplier" or self._demands(predicate):
             return Wording("duty", "supplier", strength, predicate)
-        if agent == "buyer" or party == "paper":
+        if agent == "buyer" or (party == "paper" and not cues.commands.starts(modal[0])):
             return theirs
         if party == "procedure":
             return theirs if mood == "may" else Wording("procedural", party, strength, predicate)

@@ -135,6 +135,8 @@ C. Offerors shall submit one original and four copies in a sealed envelope. @ins
 
 D. Late proposals will be rejected. @instruction
 
+Failure to sign the cover page will result in disqualification. @instruction
+
 E. The State reserves the right to: @no
 
 1. Waive minor irregularities; and @no
@@ -156,6 +158,10 @@ DOL shall furnish test data within ten days. @no
 Any vendor that wishes to use offshore staff must obtain written approval. @work
 
 It is the responsibility of the Contractor to convert all active licenses. @work
+
+In no event shall the Contractor copy licensee records. @work
+
+Consultant to supply test scripts. @work
 
 The Contractor is not responsible for the mainframe. @no
 

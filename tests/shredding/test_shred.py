@@ -293,3 +293,19 @@ def test_any_text_gives_verbatim_requirements_with_unique_ids(text, addendum, na
     assert not compare(result, result).changed
     amended = apply_addendum(result, later).requirements
     assert len({requirement.id for requirement in amended}) == len(amended)
+
+
+def test_whoever_bears_the_duties_is_the_supplier_whatever_its_name():
+    duties = [f"The Agency shall design campaign {n}." for n in range(9)]
+    assert texts(shredded(" ".join([*duties, "The Council shall choose the themes."]))) == duties
+
+
+def test_questions_to_the_bidder_count_under_any_heading():
+    rules = " ".join(f"The Supplier shall fit meter {n}." for n in range(9))
+    result = shredded(f"{rules}\n\n# Company background\n\nProvide a history of your firm.")
+    assert the(result, "history").kind == "question"
+
+
+def test_dates_quoted_from_long_ago_are_no_deadlines():
+    facts = shredded("Bids are due 3 April 2031. Questions raised by 1 May 1983 are closed.").facts
+    assert (facts.due_date, facts.questions_due) == (date(2031, 4, 3), None)
