@@ -30,6 +30,7 @@ from bidloom.storage.files import Stored
 LINK_LIFE = timedelta(hours=1)
 _CLOCK_SKEW = timedelta(minutes=15)
 _CONNECTIONS = 64
+_AZURITE = "devstoreaccount1"
 _OPTIONS: dict[str, Any] = {
     # Above our largest file, so that every write is one request, and every read one version.
     "max_single_put_size": 512 * 2**20,
@@ -49,11 +50,11 @@ def open_account(url: str, credential: TokenCredential) -> BlobServiceClient:
     parts = urlsplit(url)
     if parts.scheme == "https":
         return BlobServiceClient(url, credential, **options)
-    if parts.path.strip("/") != "devstoreaccount1":
+    if parts.path.strip("/") != _AZURITE:
         raise BadInput("AZURE_STORAGE_ACCOUNT_URL must use https, unless it is Azurite's account.")
     # Azurite over plain HTTP takes no tokens, only the published key that the SDK carries.
     azurite = BlobServiceClient.from_connection_string("UseDevelopmentStorage=true")
-    key = {"account_name": "devstoreaccount1", "account_key": azurite.credential.account_key}
+    key = {"account_name": _AZURITE, "account_key": azurite.credential.account_key}
     return BlobServiceClient(url, key, **options)
 
 
@@ -105,20 +106,19 @@ class Blobs:
             signer = {"account_key": self._account.credential.account_key}
         blob = self._container.get_blob_client(self._name(key))
         signature = generate_blob_sas(
-            str(blob.account_name),
+            str(self._account.account_name),
             blob.container_name,
             blob.blob_name,
             permission="r",
             start=start,
             expiry=expiry,
-            content_disposition="attachment",
             **signer,
         )
         return f"{blob.url}?{signature}"
 
     def _write(self, key: str, data: bytes, etag: str | None) -> bool:
         blob, mark = self._container.get_blob_client(self._name(key)), uuid.uuid4().hex
-        sent: list[object] = []
+        retries: list[object] = []
         condition: dict[str, Any] = {"overwrite": False}
         if etag is not None:
             unchanged = MatchConditions.IfNotModified
@@ -128,11 +128,11 @@ class Blobs:
                 data,
                 metadata={"write": mark},
                 content_settings=ContentSettings(content_type=mimetypes.guess_file_type(key)[0]),
-                raw_request_hook=sent.append,
+                retry_hook=lambda **retry: retries.append(retry),
                 **condition,
             )
         except (ResourceExistsError, ResourceModifiedError):
-            if len(sent) == 1:
+            if not retries:
                 return False
             # When a reply is lost the SDK sends again, and a write can lose to itself.
             if blob.get_blob_properties().metadata.get("write") == mark:
