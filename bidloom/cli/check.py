@@ -39,7 +39,7 @@ def command(claim: str | None, evidence: str | None, batch: BinaryIO | None) -> 
         raise click.UsageError("Give either CLAIM with --evidence, or --batch FILE.")
     for pair in pairs:
         verdict = check_claim(pair.claim, pair.evidence)
-        click.echo(json.dumps({"id": pair.id, **verdict.model_dump()}))
+        click.echo(json.dumps({"id": pair.id, **verdict.model_dump()}, ensure_ascii=bool(batch)))
 
 
 def _read(batch: BinaryIO) -> list[_Pair]:
