@@ -7,16 +7,14 @@ from importlib.util import find_spec
 from typing import Any
 
 from bidloom.documents.lines import Line
-from bidloom.errors import BadInput
 
 
-def recogniser(pages: str) -> Callable[[Any, float, int], list[Line]]:
+def is_installed() -> bool:
+    return find_spec("rapidocr") is not None
+
+
+def recogniser() -> Callable[[Any, float, int], list[Line]]:
     """A function from a page's pixels, their scale and its number to its lines."""
-    if find_spec("rapidocr") is None:
-        raise BadInput(
-            f"there is no readable text on {pages}, which must be scanned;"
-            " install the extra that reads scans: pip install 'bidloom[ocr]'"
-        )
     settings = {"Global.log_level": "error", "Global.use_cls": False}
     return partial(_recognise, import_module("rapidocr").RapidOCR(params=settings))
 

@@ -11,7 +11,7 @@ from typing import Any
 import pypdfium2  # type: ignore[import-untyped]
 import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
-from bidloom.documents import limits
+from bidloom.documents import limits, ocr
 from bidloom.documents.builder import Builder
 from bidloom.documents.lines import HYPHEN, LONE_DATE, Line, add_pages
 from bidloom.documents.rules import Box, Rules
@@ -22,6 +22,7 @@ _PDFIUM = threading.Lock()
 _LINE = re.compile(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
 _GAP = re.compile(r"(?<=\S) +(?=\S)")
 _SPARSE = 200  # characters: a stamp or a footer on a scan has fewer
+_ODD_SCANS = 0.1  # of the pages
 _MAX_RULES = 3000  # more than this is a drawing
 _OCR_PIXELS = 1800  # along the longer side
 
@@ -30,13 +31,7 @@ def read_pdf(data: bytes, builder: Builder) -> None:
     try:
         pages, scanned, pictured = _read_pages(data)
         if scanned:
-            from bidloom.documents.ocr import recogniser
-
-            recognise = recogniser(_ranges(scanned))
-            limits.check_count(len(scanned), limits.MAX_OCR_PAGES, "scanned pages")
-            for number in scanned:
-                pages[number - 1] = recognise(*_picture(data, number), number) or pages[number - 1]
-            builder.notes.append(f"Read by OCR, so check figures and dates: {_ranges(scanned)}.")
+            builder.notes.append(_read_scans(data, scanned, pages))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise BadInput("it is protected by a password; send a copy without one") from error
@@ -44,6 +39,24 @@ def read_pdf(data: bytes, builder: Builder) -> None:
     if pictured:
         builder.notes.append(f"Any text inside pictures was not read: {_ranges(pictured)}.")
     add_pages(pages, builder)
+
+
+def _read_scans(data: bytes, scanned: list[int], pages: list[list[Line]]) -> str:
+    """Fill in the scanned pages, and return the note that says what became of them."""
+    if not ocr.is_installed():
+        problem = (
+            f"there is no readable text on {_ranges(scanned)}, which must be scanned;"
+            " install the extra that reads scans: pip install 'bidloom[ocr]'"
+        )
+        # A map or a signed form must not keep a team from the rest of a long tender.
+        if len(scanned) > _ODD_SCANS * len(pages):
+            raise BadInput(problem)
+        return f"Not read: {problem}"
+    limits.check_count(len(scanned), limits.MAX_OCR_PAGES, "scanned pages")
+    recognise = ocr.recogniser()
+    for number in scanned:
+        pages[number - 1] = recognise(*_picture(data, number), number) or pages[number - 1]
+    return f"Read by OCR, so check figures and dates: {_ranges(scanned)}."
 
 
 def _read_pages(data: bytes) -> tuple[list[list[Line]], list[int], list[int]]:

@@ -1,30 +1,22 @@
 """Carries out an addendum, one change at a time, on a list of requirements."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from datetime import date
 
-from bidloom.documents.markers import is_dotted, split_marker, tidy_number
+from bidloom.documents.markers import is_dotted
 from bidloom.documents.model import Block, Document, Place
 from bidloom.shredding.cues import Cues, cues_for, fold, language_of, squash
-from bidloom.shredding.directives import Directive, number_key, read_directive
+from bidloom.shredding.dates import mentions
+from bidloom.shredding.directives import Directive, is_named, number_key
 from bidloom.shredding.findings import Finding
 from bidloom.shredding.likeness import Lookalikes, likeness, wording_of
 from bidloom.shredding.model import Requirement
 from bidloom.shredding.shred import find, identity, to_requirements
-from bidloom.text.sentences import split_sentences
+from bidloom.shredding.steps import read_steps
 
 _FIGURES = re.compile(r"\d[\d.,]*")
 _RESTATED = 0.6  # likeness at which a clause under the same number is a rewriting of it
-
-
-@dataclass
-class _Step:
-    """A directive, or none, and the blocks that follow it."""
-
-    directive: Directive | None
-    said: str
-    place: Place
-    blocks: list[Block] = field(default_factory=list)
 
 
 class Amender:
@@ -34,6 +26,7 @@ class Amender:
         self._keys = [number_key(requirement.number) for requirement in requirements]
         self._lookalikes = Lookalikes([requirement.text for requirement in requirements])
         self._added: list[Requirement] = []
+        self._stating = {identity(r.text, r.lead_in): at for at, r in enumerate(requirements)}
         self._ids = {requirement.id for requirement in requirements}
         self.notes: list[str] = []
 
@@ -43,7 +36,7 @@ class Amender:
     def apply(self, document: Document, language: str) -> None:
         language = language if len(document.blocks) < 5 else language_of(document)
         cues = cues_for(language)
-        for step in _steps(document.blocks, cues):
+        for step in read_steps(document.blocks, cues):
             text = Document(name=document.name, blocks=step.blocks)
             findings = find([text], [language], brief=False)
             if step.directive is None or step.directive.action == "add":
@@ -54,6 +47,18 @@ class Amender:
                     self.notes.append(
                         f'{step.place}: no one requirement matches "{step.said}". Check it by hand.'
                     )
+
+    def move_deadline(self, old: date, new: date, place: Place, cues: Cues) -> None:
+        """An instruction that still gave the old date would send the bid in on the wrong day."""
+        for at, slot in enumerate(self._now):
+            stale = [
+                text[found.start : found.end]
+                for text in (fold(r.text) for r in slot if r.kind == "instruction")
+                for found in mentions(text, cues)
+                if old in found.readings.values()
+            ]
+            for written in stale[:1]:
+                self._edit(at, re.compile(re.escape(written), re.IGNORECASE), str(new), place)
 
     def _change(self, change: Directive, place: Place, findings: list[Finding], cues: Cues) -> bool:
         targets = self._targets(change, cues)
@@ -73,7 +78,7 @@ class Amender:
 
     def _targets(self, change: Directive, cues: Cues) -> list[int]:
         everything = range(len(self._original))
-        numbered = [at for at in everything if _is_named(self._keys[at], change)]
+        numbered = [at for at in everything if is_named(self._keys[at], change)]
         if change.numbers and not numbered:  # an item may be cited without its section's number
             ends = tuple(f".{number}" for number in change.numbers)
             numbered = [at for at in everything if self._keys[at].endswith(ends)]
@@ -157,11 +162,11 @@ class Amender:
         """New requirements are added; one that restates an old one takes its place."""
         if change and findings and not any(finding.taken for finding in findings):
             findings[0].verdict = "yes"
-        present = {identity(r.text, r.lead_in) for r in self.requirements()} if findings else set()
         for finding in (f for f in findings if f.taken):
-            if identity(finding.text, finding.lead_in) in present:
+            at = self._stating.get(words := identity(finding.text, finding.lead_in), -1)
+            if words in self._stating and (at < 0 or self._now[at] == [self._original[at]]):
                 continue
-            present.add(identity(finding.text, finding.lead_in))
+            self._stating[words] = -1
             if change and len(change.numbers) == 1 and not finding.number:
                 finding.number = (
                     change.numbers[0].upper() if not change.numbers[0][0].isalpha() else None
@@ -199,97 +204,3 @@ def _kept(before: Place, now: Place) -> Place:
 
 def _note(text: str, place: Place) -> Document:
     return Document(name=place.file, blocks=[Block(kind="paragraph", text=text, place=place)])
-
-
-def _is_named(key: str, change: Directive) -> bool:
-    if key and any(f"{key}.".startswith(f"{number}.") for number in change.numbers):
-        return True
-    return bool(key) and any(_order(a) <= _order(key) <= _order(b) for a, b in change.spans)
-
-
-def _order(key: str) -> list[str]:
-    return [part.zfill(6) for part in key.split(".")]
-
-
-def _steps(blocks: list[Block], cues: Cues) -> list[_Step]:
-    steps: list[_Step] = []
-    collecting = False  # the last directive is still waiting for, or being given, its new text
-    for block in filter(None, (_without_query(block, cues) for block in blocks)):
-        sentences = _sentences(block.text)
-        directives = [read_directive(sentence, cues) for sentence in sentences]
-        if not any(directives):
-            collecting = collecting and _goes_on(steps[-1], block)
-            if not collecting and (not steps or steps[-1].directive):
-                steps.append(_Step(None, "", block.place))
-            steps[-1].blocks.append(_unquoted(block, block.text) if collecting else block)
-            continue
-        collecting = False
-        for sentence, directive in zip(sentences, directives, strict=True):
-            if directive is None:
-                if not collecting:
-                    steps.append(_Step(None, "", block.place))
-                steps[-1].blocks.append(_unquoted(block, sentence))
-                continue
-            if not directive.numbers and is_dotted(block.number or "") and len(sentence) < 40:
-                directive = directive._replace(numbers=(number_key(block.number),))
-            steps.append(_Step(directive, sentence, block.place))
-            collecting = directive.action in ("rewrite", "add")
-            if collecting and directive.new:
-                steps[-1].blocks.append(_unquoted(block, directive.new))
-    return steps
-
-
-def _sentences(text: str) -> list[str]:
-    """Sentences, with those inside one quotation kept together."""
-    whole: list[str] = []
-    for sentence in split_sentences(text):
-        last = whole[-1] if whole and len(whole[-1]) < 2000 else ""
-        if last.count('"') % 2 or last.count("“") > last.count("”"):
-            whole[-1] += f" {sentence}"
-        else:
-            whole.append(sentence)
-    return whole
-
-
-def _goes_on(step: _Step, block: Block) -> bool:
-    """New text is the next block, with the list under it or the other parts of its section."""
-    if not step.blocks:
-        return True
-    last = step.blocks[-1]
-    if step.directive and block.number and _is_named(number_key(block.number), step.directive):
-        return True
-    listed = block.kind in ("item", "row") and not is_dotted(block.number or "")
-    inside = last.text[-1] == ":" or (block.kind, block.level) == (last.kind, last.level)
-    return last.kind == "heading" or (listed and inside)
-
-
-def _unquoted(block: Block, text: str) -> Block:
-    text = text.strip()
-    if text[0] in "\"“‘'":
-        text = re.sub(r"^[\"“‘']|[\"”’']\.?$", "", text) or text
-    if text == block.text:
-        return block
-    marker, rest = split_marker(text)
-    number = tidy_number(marker.number) if marker and marker.number and rest else None
-    if number:
-        return Block(kind="item", text=rest, place=block.place, level=1, number=number)
-    return Block(kind="paragraph", text=text, place=block.place)
-
-
-def _without_query(block: Block, cues: Cues) -> Block | None:
-    """Addenda print bidders' questions beside the answers. Only the answers bind."""
-    if block.cells:
-        answers = [cell for cell in block.cells if cues.answer_label.is_all_of(fold(cell.column))]
-        if not answers or block.header:
-            return block
-        return Block(kind="paragraph", text=answers[0].text, place=block.place)
-    label = r"(?<!\w)(?:%s)\s?#?\d{0,3}\s?[:.] "
-    text = "".join(fold(char)[0] for char in f"{block.number or ''}: {block.text}".lstrip(": "))
-    shift = len(text) - len(block.text)
-    asks = re.match(label % "|".join(cues.question_label.each), text)
-    answer = re.search(("(?:^|(?<=[?.] ))" + label) % "|".join(cues.answer_label.each), text)
-    if answer and (asks or not answer.start()) and text[answer.end() :].strip():
-        return Block(
-            kind="paragraph", text=block.text[max(0, answer.end() - shift) :], place=block.place
-        )
-    return None if asks and text.endswith("?") else block

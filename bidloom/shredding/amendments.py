@@ -27,6 +27,9 @@ def apply_addendum(current: Shred, addendum: Sequence[Document]) -> Shred:
     stated = find_facts([(document, cues) for document in addendum], notes)
     moved = {name: getattr(stated, name) for name in _MOVABLE if getattr(stated, name)}
     places = current.facts.places | {name: stated.places[name] for name in moved}
+    for name in ("due_date", "questions_due"):
+        if name in moved and (was := getattr(current.facts, name)) and was != moved[name]:
+            amender.move_deadline(was, moved[name], places[name], cues)
     outline = next(filter(None, (find_outline(d, cues) for d in addendum)), current.outline)
     return current.model_copy(
         update={

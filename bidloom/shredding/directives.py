@@ -94,3 +94,13 @@ def _references(head: str, cues: Cues) -> tuple[tuple[str, ...], tuple[tuple[str
     span = rf"({_NUMBER})(?: ?[-–] ?| {cues.through.pattern} )({_NUMBER})"
     spans = [(number_key(a), number_key(b)) for text in listings for a, b in re.findall(span, text)]
     return tuple(narrowest), tuple(spans)
+
+
+def is_named(key: str, change: Directive) -> bool:
+    if key and any(f"{key}.".startswith(f"{number}.") for number in change.numbers):
+        return True
+    return bool(key) and any(_order(a) <= _order(key) <= _order(b) for a, b in change.spans)
+
+
+def _order(key: str) -> list[str]:
+    return [part.zfill(6) for part in key.split(".")]

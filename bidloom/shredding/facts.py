@@ -32,8 +32,8 @@ def find_facts(documents: Read, notes: list[str]) -> Facts:
             values[name], places[name] = found.text, found.place
     claims = [claim for pair in documents for claim in claims_in(*pair)]
     # Clauses quote dates from long ago, and "questions" arise in them too.
-    latest = max((claim.day for claim in claims if claim.day), default=date.min)
-    claims = [claim for claim in claims if not claim.day or (latest - claim.day).days < _STALE_DAYS]
+    _, surest = max(((c.weight, c.day) for c in claims if c.day), default=(0, date.min))
+    claims = [c for c in claims if not c.day or abs((surest - c.day).days) < _STALE_DAYS]
     for name in ("due_date", "questions_due"):
         if claim := settle(claims, name, notes):
             values[name], places[name] = claim.day, claim.place

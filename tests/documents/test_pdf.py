@@ -95,7 +95,15 @@ def test_without_ocr_the_error_names_the_scanned_pages_and_the_extra(monkeypatch
         blocks("a.pdf", data)
 
 
-@pytest.mark.skipif(not ocr.find_spec("rapidocr"), reason="the ocr extra is not installed")
+def test_without_ocr_an_odd_scan_in_a_long_file_is_named_in_a_note(monkeypatch):
+    monkeypatch.setattr(ocr, "find_spec", lambda name: None)
+    typed = [[f"The supplier shall paint gate {letter}."] for letter in "ABCDEFGHIJK"]
+    [document] = read_file(Upload("a.pdf", pdf(*typed, scan("Map"))))
+    assert len(document.blocks) == 11
+    assert "page 12" in document.notes[0] and "bidloom[ocr]" in document.notes[0]
+
+
+@pytest.mark.skipif(not ocr.is_installed(), reason="the ocr extra is not installed")
 def test_a_partly_scanned_file_is_read_whole():
     data = pdf(["The first page is typed."], scan("The supplier shall mend the roof."))
     [document] = read_file(Upload("a.pdf", data))

@@ -134,6 +134,7 @@ def test_a_whole_addendum():
         All other terms remain unchanged.
     """)
     assert after.facts.due_date == date(2031, 3, 17)
+    assert after.requirements[0].text == "Tenders are due by 2031-03-17."
     assert after.facts.title == BEFORE.facts.title
     assert numbers(difference.removed) == ["4.10"]
     assert [r.text for r in difference.added] == [
