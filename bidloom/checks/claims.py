@@ -16,7 +16,7 @@ MAX_WORDS = 200
 _EXCERPT = 70  # words
 
 _RULES = (
-    facts.values, facts.names, facts.attachments,
+    facts.values, facts.names, facts.attachments, facts.strays,
     meaning.negations, meaning.hedges, meaning.limits, meaning.absolutes, meaning.alternatives,
     meaning.tenses,
     wording.opposites, wording.doers, wording.changes, wording.coverage,

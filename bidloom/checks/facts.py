@@ -137,6 +137,20 @@ def attachments(text: Alignment) -> Iterator[str]:
                 yield f"The evidence says “{own[0][0].role} {own[0][0].text}”."
 
 
+def strays(text: Alignment) -> Iterator[str]:
+    """Nor does a figure cross from another sentence, leaving all of its own subject behind."""
+    for clause in text.compared:
+        about = {word.key for word in clause.content if not word.neutral and not word.figure}
+        for word in clause.content:
+            homes = {home.sentence for home in text.holders.get(word.key, []) if word.figure}
+            if not homes or any(about & c.keys for c in text.evidence if c.sentence in homes):
+                continue
+            others = (other for key in about for other in text.holders.get(key, []))
+            rivals = (w for other in others for w in other.content if w.figure and _alike(w, word))
+            if any(rival.key not in text.said for rival in rivals):
+                yield f"In the evidence, “{word.text}” belongs to something else."
+
+
 type _Place = tuple[Word, list[str], list[str]]  # the keys before and after, nearest first
 
 

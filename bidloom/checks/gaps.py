@@ -59,7 +59,11 @@ def _tells(sentence: str) -> bool:
 
 
 def _is_statement(clause: Clause) -> bool:
+    relative = any(word.key == "that" for word in clause.words)  # "the tools that will be used"
     return any(
-        word.key == "we" or word.kind == "auxiliaries" or word.credential or word.boast
+        word.key == "we"
+        or (word.kind == "auxiliaries" and not relative)
+        or word.credential
+        or word.boast
         for word in clause.words
     )

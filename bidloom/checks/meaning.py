@@ -123,7 +123,8 @@ def absolutes(text: Alignment) -> Iterator[str]:
             if not proved and not counted:
                 yield f"The evidence does not say “{mark.text}”."
         for word in clause.content:
-            if word.key in lexicon.STRONG and not any(word.key in c.keys for c in near):
+            strong = word.key in lexicon.STRONG and not word.under("not")
+            if strong and not any(word.key in c.keys for c in near):
                 yield f"The evidence does not say “{word.text}” of this."
 
 

@@ -44,7 +44,12 @@ _AHEAD = frozenset(
 )
 _REPORTS = re.compile(
     r"\b(?:because|since|given that|as|(?<!so )(?<!ensure )(?<!sure )that) (?:our|the firm)\b"
-    r"[\w ]{0,40}? (?:is|are|has|have|holds?|was|were)\b|\bcontinue to\b|\bas we (?:did|have|do)\b",
+    r"[\w ]{0,40}? (?:is|are|has|have|holds?|was|were)\b|\bcontinue to\b|\bas we (?:did|have|do)\b"
+    r"|\b(?:that|which|who) (?:has|have) (?!been|to)(?:never|always|already|\w+ed)\b"
+    # An opening that describes us: "As a leader in…", "With offices in…", "Backed by…".
+    r"|^(?:as (?:an?|the|one of)|with|(?!based|follow)\w+ed (?:by|in)|having|thanks to) "
+    r"(?![^,]*\b(?:your?|client|step|result|part|phase|this|these)\b)[^,]+,"
+    r"|\bat no (?:\w+ )?(?:cost|charge)\b",
     re.I,
 )
 
@@ -63,7 +68,7 @@ def check_plan(text: str, cited: Sequence[Cited], sources: Sources) -> Verdict:
     # A bullet or a cell may be a bare step. A full sentence must say that it is an offer.
     borrowed = any(squash(text) in squash(found.text) for found in ours)
     step = borrowed or not re.search(r"^(?:The|Our|This|It|All|Every|No)\b|[.!]$", said)
-    asserts = _asserts(said) or (stance(said) != "offered" and not step)
+    asserts = _asserts(said) or not (step or any(map(_is_offer, parse(said))))
     if asserts and not check_firm_claim(text, ours, sources).supported:
         reasons.append(
             "A plan may only say what we propose; this states a fact, which needs proof."
@@ -77,11 +82,16 @@ def _asserts(said: str) -> bool:
         return True
     offered = False
     for clause in clauses:
-        if clause.stance == "offered" or any(m.verb for m in clause.marked("intent")):
+        if _is_offer(clause):
             offered = True
         elif _is_finite(clause) and not (offered and _is_consequence(clause, said)):
             return True
     return False
+
+
+def _is_offer(clause: Clause) -> bool:
+    foreseen = (mark for mark in clause.marked("intent", "chance") if mark.verb)
+    return clause.stance == "offered" or any(foreseen)
 
 
 def _is_finite(clause: Clause) -> bool:
