@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from bidloom.documents.builder import Builder, looks_like_title
 from bidloom.documents.forms import nearest_label
@@ -53,29 +53,17 @@ def add_pages(pages: list[list[Line]], builder: Builder) -> None:
 
 
 def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
-    """Drop page numbers, and lines at the head or foot that other pages repeat at that height."""
+    """Drop page numbers, and lines at the head or foot that the pages around them repeat."""
     edges = [_edges(page) for page in pages]
-    seen: dict[str, list[Line]] = defaultdict(list)
+    seen: dict[str, dict[int, float]] = defaultdict(dict)  # words, then page, then height
     for line in (line for sides in edges for side in sides for line in side):
-        seen[_pattern(line)].append(line)
-    running: set[int] = set()
-    for pattern, lines in seen.items():
-        heights = Counter(round(line.y / 6) for line in lines)
-        # Running lines differ only by the page number; numbered clauses differ otherwise.
-        variants = Counter(_without_page(line) for line in lines)
-        texts = Counter(line.text for line in lines)
-        for line in lines:
-            height = round(line.y / 6)
-            repeats = sum(heights[height + step] for step in (-1, 0, 1))
-            same = max(variants[_without_page(line)], texts[line.text])
-            # A head that most pages carry is one on a page of another layout too.
-            repeats = len(lines) if same > max(3, len(pages) / 2) else repeats
-            if _PAGE_NUMBER.fullmatch(pattern) or min(repeats, same) >= _enough(line, len(pages)):
-                running.add(id(line))
+        for words in (line.text, _without_page(line)):
+            seen[words][line.page] = line.y
     dropped = set()
     for side in (side for sides in edges for side in sides):
         for at, line in enumerate(side):
-            if id(line) in running:
+            heights = max(seen[line.text], seen[_without_page(line)], key=len)
+            if _is_running(line, heights, len(pages)):
                 dropped.add(id(line))
             elif at + 1 == len(side) or abs(side[at + 1].y - line.y) > 2:
                 break
@@ -84,9 +72,14 @@ def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
     return [[line for line in page if id(line) not in dropped] for page in pages]
 
 
-def _enough(line: Line, pages: int) -> int:
-    is_sentence = line.text[-1] in ".?;" and len(line.text) > 30
-    return max(3, pages // 3) if is_sentence else max(2, min(3, pages))
+def _is_running(line: Line, heights: dict[int, float], pages: int) -> bool:
+    if _PAGE_NUMBER.fullmatch(re.sub(r"\d+", "#", line.text)) or len(heights) > max(3, pages / 2):
+        return True
+    # In a long file, a stock phrase will head three pages by chance, but not three close ones.
+    around = (heights.get(page) for page in range(line.page - 4, line.page + 5))
+    repeats = sum(height is not None and abs(height - line.y) < 9 for height in around)
+    is_prose = line.text[0].islower() or (line.text[-1] in ".?;" and len(line.text) > 30)
+    return repeats >= (max(3, min(5, pages - 1)) if is_prose else max(2, min(3, pages)))
 
 
 def _edges(page: list[Line]) -> tuple[list[Line], list[Line]]:
@@ -95,10 +88,6 @@ def _edges(page: list[Line]) -> tuple[list[Line], list[Line]]:
     if len(ordered) <= _EDGE_LINES:
         head, foot = ordered[:-1], ordered[-1:]
     return [line for line in head if line.row is None], [line for line in foot if line.row is None]
-
-
-def _pattern(line: Line) -> str:
-    return re.sub(r"\d+", "#", line.text)
 
 
 def _without_page(line: Line) -> str:
@@ -138,7 +127,7 @@ def _set_margins(lines: list[Line]) -> None:
 def _paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
     steps = Counter(
         round((a.y - b.y) / a.size, 1)
-        for a, b in zip(lines, lines[1:], strict=False)  # noqa: RUF007
+        for a, b in pairwise(lines)
         if b.text[0].islower() and a.y > b.y
     )
     leading = max(steps.most_common(1)[0][0] if steps else 0, 1.2)

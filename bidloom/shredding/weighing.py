@@ -37,9 +37,8 @@ class Scales:
             return "no"
         if wording.binds:
             # "Company background" is also a heading over questions to the bidder.
-            asked = self.cues.addressed.search(fold(text)) or self.cues.ask.starts(
-                wording.predicate
-            )
+            cues, predicate = self.cues, wording.predicate
+            asked = bool(cues.addressed.search(fold(text)) or cues.ask.starts(predicate))
             asked = (
                 asked or self.cues.furnish.starts(wording.predicate) or (before and before.binds)
             )
