@@ -36,7 +36,7 @@ def answer_form(visit: Visit) -> Response:
     reading = frame.reading
     given = revisions.current_inputs(frame.store, frame.run).answers.get(gap_id)
     gap, row = reading.gaps.get(gap_id), reading.requirements.get(gap_id)
-    if not (gap or given or (row and not row.needs_evidence)):
+    if not (gap or given or row):
         raise NotFound("This question is no longer open in the newest revision.")
     return frame.render("gap", gap=gap, row=row, given=given, following=_following(frame, gap_id))
 
@@ -48,7 +48,9 @@ def answer(visit: Visit) -> Response:
     following = _following(frame, gap_id)
     by = visit.approver
     revisions.answer_gap(services(), frame.run.id, gap_id, body.text, by=by, save=body.save)
-    return go(f"{frame.base}/gaps" + (f"/{quote(following)}" if following else ""), "answered")
+    if following:
+        return go(f"{frame.base}/gaps/{quote(following)}", "answered")
+    return go(f"{frame.base}/gaps", "answered")
 
 
 def section_form(visit: Visit) -> Response:
@@ -95,8 +97,11 @@ def change_section(visit: Visit) -> Response:
 
 
 def _following(frame: Frame, gap_id: str) -> str | None:
-    """The next question that nobody has answered, even in a revision still being drafted."""
-    order = list(frame.reading.gaps)
+    """The next question, or checklist item, that nobody has answered yet."""
+    reading = frame.reading
+    order = list(reading.gaps)
+    if gap_id not in order:
+        order = [row.id for row in reading.proposal.checklist]
     if gap_id not in order:
         return None
     answers = revisions.current_inputs(frame.store, frame.run).answers

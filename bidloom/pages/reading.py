@@ -10,7 +10,7 @@ from bidloom.runs.model import Release
 from bidloom.runs.releases import read_proposal
 from bidloom.services import services
 from bidloom.writing.model import Part, Section, Sentence
-from bidloom.writing.proposal import Compliance, Proposal
+from bidloom.writing.proposal import Proposal
 
 PAGE_SENTENCES = 300
 _KEPT = 8
@@ -71,11 +71,6 @@ class Reading:
             made = [Block(p.kind, [placed(row) for row in p.rows or [p.sentences]]) for p in run]
             blocks += [Block("bullet", [item.rows[0] for item in made])] if is_list else made
         return Stretch(section, self.opening.setdefault(section.id, page) == page, blocks)
-
-
-def status_key(row: Compliance) -> str:
-    """As a release's `coverage` counts it."""
-    return "declined" if row.declined else row.status if row.needs_evidence else "checklist"
 
 
 def highlighted(text: str, quotes: Sequence[str]) -> list[tuple[str, bool]]:

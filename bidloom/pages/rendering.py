@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bidloom.exports.bundle import for_buyer
 from bidloom.exports.wording import public_link
 from bidloom.pages import wording
-from bidloom.pages.reading import reading_of, status_key
+from bidloom.pages.reading import reading_of
 from bidloom.record import digest
 
 ASSETS = {"style.css": "text/css", "script.js": "text/javascript", "icon.svg": "image/svg+xml"}
@@ -35,7 +35,6 @@ def templates() -> Environment:
         "public_link": public_link,
         "reading": reading_of,
         "sort_files": wording.sort_files,
-        "status_key": status_key,
         "thousands": "{:,}".format,
     }
     return environment

@@ -64,7 +64,7 @@ FILES = {
 }
 # What a page confirms after a change. The address names the message and never holds it.
 DONE = {
-    "answered": "Answer saved. The sections that it affects are being drafted again.",
+    "answered": "Answer saved. It goes into a new revision.",
     "approved": "You approved the web research.",
     "rejected": "You rejected the web research. The proposal goes ahead without it.",
     "deleted": "The run is being deleted.",

@@ -97,6 +97,17 @@ def test_an_unreadable_file_is_explained_and_replaced(visitor, server):
     server.wait_for(run, revision=2)
 
 
+def test_checklist_items_are_confirmed_one_after_another(visitor, server):
+    terms = "Proposals must not exceed 20 pages. Proposals must be submitted through the portal."
+    run = server.publish(f"{BRIEF}\n\n{terms}")
+    checklist = f"/runs/{run}/requirements?status=checklist"
+    person = visitor("approve")
+    assert person.open(checklist).texts("//tbody/tr/td[3]") == ["To confirm"] * 2
+    person.open(checklist).follow("Confirm").press("Save and go").press("Save the answer")
+    server.wait_for(run, revision=3)
+    assert person.open(checklist).texts("//tbody/tr/td[3]") == ["Confirmed"] * 2
+
+
 def test_edits_show_as_diffs_and_guard_each_other(visitor, server):
     run = server.publish()
     maya, tom = visitor("approve", name="Maya"), visitor("approve", name="Tom")
@@ -124,7 +135,7 @@ def test_edits_show_as_diffs_and_guard_each_other(visitor, server):
     assert "needs a model" in maya.open(f"/runs/{run}/revisions/5").text
 
 
-def test_an_addendum_shows_what_the_buyer_changed(visitor, server):
+def test_a_revised_file_shows_what_the_buyer_changed(visitor, server):
     run = server.publish(
         "Proposals are due by 5 March 2031.\n\n"
         "1.1 The Supplier shall report incidents within 24 hours.\n\n"
@@ -140,7 +151,8 @@ def test_an_addendum_shows_what_the_buyer_changed(visitor, server):
         posted = form.press("Post", {"files": ("v2.md", revised.encode())}, mode="replace")
     server.wait_for(run, revision=2)
     page = posted.visitor.open(posted.path)
-    assert "1 added · 1 changed · 1 removed" in page.text
+    assert "added: The Supplier shall encrypt data at rest." in page.texts("//ins")
+    assert "removed: The Supplier shall produce letters in Welsh." in page.texts("//del")
     assert "Response due was 5 Mar 2031, and is now 19 Mar 2031." in page.text
     assert {"removed: 24", "added: 12"} <= set(page.texts("//del | //ins"))
 
