@@ -4,6 +4,7 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from importlib import import_module
 
 from bidloom.settings import Settings
 
@@ -12,6 +13,7 @@ from bidloom.settings import Settings
 _TALKATIVE = ("httpx", "httpx2", "azure.core", "azure.identity", "azure.monitor", "agent_framework")
 # Python's default is five threads on one core, and every call to storage occupies one.
 _IO_THREADS = 32
+_MODEL_SDKS = ("openai.resources", "azure.ai.projects", "agent_framework_foundry")
 
 
 def quiet_libraries() -> None:
@@ -21,9 +23,20 @@ def quiet_libraries() -> None:
     logging.getLogger("azure.servicebus").setLevel(logging.CRITICAL)
 
 
+def import_shared_sdks(settings: Settings) -> None:
+    """Foundry IQ and the agents enter these circular packages at different points. Two threads
+    doing so at once can leave one half imported, for as long as the process lives."""
+    if settings.has_search and (
+        settings.foundry_model or settings.model or settings.research_model
+    ):
+        for name in _MODEL_SDKS:
+            import_module(name)
+
+
 def prepare_process(settings: Settings) -> None:
     quiet_libraries()
     if settings.azure_site:
+        import_shared_sdks(settings)
         with suppress(RuntimeError):  # there is no loop outside a function
             asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_IO_THREADS))
     if settings.otlp_endpoint or settings.app_insights:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, override
 
 from bidloom import identity
 from bidloom.errors import BadInput
-from bidloom.process import prepare_process
+from bidloom.process import import_shared_sdks, prepare_process
 from bidloom.settings import Settings, load_settings
 from bidloom.storage.files import Files
 
@@ -59,6 +59,9 @@ class Services:
             getattr(self, name)
         self._check_search()
         self.check_firm_files()
+        if self.settings.has_bus:
+            _ = self.bus
+        import_shared_sdks(self.settings)
 
     def check_firm_files(self) -> None:
         for name in ("guide", "outline", "enterprise"):

@@ -1,4 +1,4 @@
-"""Runs every probe at once. One that fails or hangs hides none of the others."""
+"""Runs each probe in turn. One that fails or hangs hides none of the others."""
 
 import asyncio
 import inspect
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 type Probe = Callable[[Services], str | Awaitable[str]]
 
-_PATIENCE_SECONDS = 90  # Azure allows a request 230
+_PATIENCE_SECONDS = 45  # Azure allows a request 230, which is room for a few to hang
 
 
 async def examine(services: Services, *, notify: bool = False) -> Report:
@@ -32,8 +32,7 @@ async def examine(services: Services, *, notify: bool = False) -> Report:
         "Notifications": partial(messaging.channels, notify=notify),
         "Traces": platform.traces,
     }
-    results = (_try(services, check, probe) for check, probe in probes.items())
-    return Report(results=await asyncio.gather(*results))
+    return Report(results=[await _try(services, check, probe) for check, probe in probes.items()])
 
 
 async def _try(services: Services, check: str, probe: Probe) -> Result:
