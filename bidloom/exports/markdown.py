@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from urllib.parse import quote
 
+from bidloom.exports.wording import checklist_rows, cited_runs, compliance_rows, public_link
 from bidloom.writing.model import Part, Section, Sentence
 from bidloom.writing.proposal import (
     CHECKLIST_TITLE,
     COMPLIANCE_TITLE,
     DRAFT_MARK,
     SOURCES_TITLE,
-    Compliance,
     Proposal,
     Source,
 )
@@ -55,9 +55,8 @@ def _part(part: Part) -> str:
 
 
 def _prose(sentences: Sequence[Sentence]) -> str:
-    """Sentences in a row from one source share a mark."""
-    runs = groupby(sentences, lambda s: list(dict.fromkeys(c.source for c in s.citations)))
-    return " ".join(" ".join([*map(_sentence, run), *_marks(cited)]) for cited, run in runs)
+    runs = cited_runs(sentences)
+    return " ".join(" ".join(filter(None, [*map(_sentence, run), mark])) for run, mark in runs)
 
 
 def _sentence(sentence: Sentence) -> str:
@@ -67,52 +66,28 @@ def _sentence(sentence: Sentence) -> str:
     return escape(text)
 
 
-def _marks(sources: Sequence[str]) -> list[str]:
-    return [f"[{', '.join(sources)}]"] if sources else []
-
-
 def _table(rows: Iterable[Sequence[str]]) -> str:
     header, *body = rows
     return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *body))
 
 
 def _compliance(proposal: Proposal) -> Iterator[str]:
-    if not proposal.compliance:
-        return
-    titles = {section.id: section.title for section in proposal.sections}
-    rows = [["Ref.", "Requirement", "Status", "Section", "Sources"]]
-    for row, wording in zip(proposal.compliance, _wordings(proposal.compliance), strict=True):
-        section = titles.get(row.section or "", "")
-        cells = [row.reference, wording, row.status_label, section, ", ".join(row.sources)]
-        rows.append(list(map(escape, cells)))
-    yield from (f"## {COMPLIANCE_TITLE}", proposal.coverage, _filled(rows))
+    if rows := compliance_rows(proposal):
+        yield from (f"## {COMPLIANCE_TITLE}", proposal.coverage, _plain_table(rows))
 
 
 def _checklist(proposal: Proposal) -> Iterator[str]:
-    if not proposal.checklist and not proposal.key_facts:
-        return
-    yield f"## {CHECKLIST_TITLE}"
+    rows = checklist_rows(proposal)
+    if rows or proposal.key_facts:
+        yield f"## {CHECKLIST_TITLE}"
     if proposal.key_facts:
         yield "\n".join(f"- {name}: {value}" for name, value in proposal.key_facts)
-    if proposal.checklist:
-        rows = [["Ref.", "Instruction or term", "Status", "Our response"]]
-        for row, wording in zip(proposal.checklist, _wordings(proposal.checklist), strict=True):
-            rows.append(list(map(escape, (row.reference, wording, row.status_label, row.answer))))
-        yield _filled(rows)
+    if rows:
+        yield _plain_table(rows)
 
 
-def _wordings(rows: Sequence[Compliance]) -> Iterator[str]:
-    """A lead-in is given once, with the first of its items."""
-    for _, run in groupby(rows, lambda row: row.lead_in):
-        first, *rest = run
-        yield first.wording
-        yield from (f"… {row.text}" if row.lead_in else row.text for row in rest)
-
-
-def _filled(rows: list[list[str]]) -> str:
-    """A table without its empty columns."""
-    columns = (column for column in zip(*rows, strict=True) if any(column[1:]))
-    return _table(zip(*columns, strict=True))
+def _plain_table(rows: Iterable[Sequence[str]]) -> str:
+    return _table(list(map(escape, row)) for row in rows)
 
 
 def _sources(sources: Sequence[Source]) -> Iterator[str]:
@@ -122,6 +97,5 @@ def _sources(sources: Sequence[Source]) -> Iterator[str]:
 
 
 def _link(source: Source) -> str:
-    if source.tier != "web" or not (source.url or "").startswith(("https://", "http://")):
-        return ""
-    return f" <{quote(source.url or '', safe=":/?#@!$&'()*+,;=%")}>"
+    url = public_link(source)
+    return url and f" <{quote(url, safe=":/?#@!$&'()*+,;=%")}>"
