@@ -14,6 +14,7 @@ from bidloom.writing.model import Bid
 __all__ = ["Brief", "weigh"]
 
 _GOAL = re.compile(r"\b(?:want|seek|need|purpose|goal|objective|invit|request|aim|looking)", re.I)
+_SUPPLY = re.compile(r"\b(?:shall|must|will) (?:provide|deliver|build|develop|supply|implement)\b")
 _POOR = 0.3  # of the mandatory requirements: below it, the work is not ours
 _GOOD = 0.7
 _TOO_MANY_BARS = 3
@@ -59,6 +60,8 @@ def _asked(bid: Bid) -> list[str]:
     if not any(map(_GOAL.search, background)):
         background = []
     wanted = [r.text for r in bid.shred.requirements if r.kind in ("work", "question")]
+    # A tender often opens with a form's small print, so what is to be supplied comes first.
+    wanted.sort(key=lambda text: not _SUPPLY.search(text))
     said = [*background[:1], *background[1:][-1:]] or wanted[:2]
     return [
         text if len(text.split()) <= 50 else opening(text, 50)
