@@ -47,10 +47,9 @@ async def read_opportunity(work: Work) -> dict[str, Any]:
 async def shred_requirements(work: Work, pack: str) -> str:
     ref = await work.once([pack], lambda: _shred(work, pack))
     facts = (await work.load(ref, Shred)).facts
-    order = work.run.order
-    customer = order.customer or facts.issuer
-    title = order.title or facts.title or (f"Proposal for {customer}" if customer else "Proposal")
-    await work.note(title=title, customer=customer, due_date=facts.due_date)
+    plain = f"Proposal for {facts.issuer}" if facts.issuer else "Proposal"
+    title = work.run.order.title or facts.title or plain
+    await work.note(title=title, customer=facts.issuer, due_date=facts.due_date)
     return ref
 
 
@@ -66,4 +65,6 @@ async def _shred(work: Work, ref: str) -> Shred:
         from bidloom.shredding.amendments import apply_addendum
 
         result = await compute(apply_addendum, result, addendum)
-    return result
+    # The submitter knows the customer better than the documents show it.
+    issuer = work.run.order.customer or result.facts.issuer
+    return result.but(facts=result.facts.but(issuer=issuer))

@@ -9,7 +9,7 @@ from bidloom import sample
 from bidloom.cli.running import open_services, run_to_end, write_files
 from bidloom.documents.read import load_uploads
 from bidloom.runs.submission import Submission
-from bidloom.sample.enterprise import OPPORTUNITY_ID
+from bidloom.sample.enterprise import ENTERPRISE_FILE, OPPORTUNITY_ID
 from bidloom.settings import Settings, load_settings
 
 
@@ -28,7 +28,7 @@ def command(out: Path) -> None:
         settings = Settings.model_construct(
             home=Path(home),
             firm=sample.FIRM,
-            enterprise=sample.FOLDER / "enterprise" / "enterprise.toml",
+            enterprise=ENTERPRISE_FILE,
             embedding_model=load_settings().embedding_model,
         )
         services = open_services(settings)

@@ -1,0 +1,1 @@
+"""Bidloom beside its peers. `python -m benchmarks` runs them all."""

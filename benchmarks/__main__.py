@@ -1,0 +1,9 @@
+"""Runs every benchmark, each in a process of its own: `python -m benchmarks [FILE.pdf ...]`."""
+
+import subprocess
+import sys
+
+for name in ("shred", "commands", "search", "drafting", "workflow", "serving", "survival"):
+    print(f"\n## {name}\n", flush=True)
+    given = sys.argv[1:] if name in ("shred", "commands") else []
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *given], check=True)
