@@ -122,4 +122,8 @@ def language_of(document: Document) -> str:
         return best
     # A terse list has no small words in any language.
     terse = text.isascii() and sum(n for w, n in words.items() if len(w) <= 3) < 0.2 * words.total()
-    return best if terse or (words.total() < 12 and hits[best]) else UNKNOWN_LANGUAGE
+    return (
+        best
+        if terse or (words.total() < (60 if text.isascii() else 12) and hits[best])
+        else UNKNOWN_LANGUAGE
+    )

@@ -82,7 +82,7 @@ def _title(document: Document, cues: Cues) -> Excerpt | None:
     for block in document.blocks[:3]:
         if block.place.cell and not block.header and len(block.cells) <= 2:
             text = block.cells[0].text
-            if len(text.split()) > 1 and looks_like_title(text):
+            if len(text.split()) > 1 and looks_like_title(text) and text[-1] != ".":
                 return Excerpt(text=text, place=block.place)
     return field
 

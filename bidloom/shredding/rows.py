@@ -73,7 +73,10 @@ def split_row(block: Block, cues: Cues) -> Row:
         labels, content = [], labels + content
     named = [cell for cell in content if role_of(cell.column, cues) in ("ask", "detail")]
     asks = any(role_of(cell.column, cues) == "ask" for cell in named)
-    asked = max(named, key=lambda cell: len(cell.text)) if asks else None
+    # A questionnaire may print the control that a question tests beside it.
+    questions = [cell for cell in named if cues.column_question.ends(fold(cell.column))]
+    questions = [cell for cell in questions if len(cell.text.split()) > 3 or "?" in cell.text]
+    asked = max(questions or named, key=lambda cell: len(cell.text)) if asks else None
     label = " > ".join(cell.text for cell in labels if _is_worded(cell))
     return Row(number, strength, label, content, asked)
 
@@ -128,7 +131,8 @@ class TableReader:
         text = block.text
         if len(block.cells) > 1 or len(text.split()) > 8 or text[-1] in ".?":
             return False
-        if row.asked and not self._numbered and not text.isupper():
+        asking = role_of(block.cells[0].column, self._cues) in ("ask", "detail")
+        if asking and not self._numbered and not text.isupper():
             return False
         return looks_like_title(text) or not self._grammar.read(split_marker(text)[1]).binds
 
@@ -189,7 +193,7 @@ class TableReader:
                 return "question"
             return "work" if boxed and row.number and kind in ("instruction", "term") else kind
         if boxed or (row.coded and cell.address):
-            return "work" if row.asked else "question"
+            return "work" if row.asked or role_of(cell.column, cues) == "detail" else "question"
         if "weight" in self._roles and not row.coded:
             return "criterion"
         return item_kind(cell.text, lead.kind if lead.binds else topic_kind(topic), topic, cues)

@@ -33,18 +33,13 @@ class Scales:
             return "no"
         if force == "duty":
             return "yes" if party in ("solution", "response") else "likely"
-        if force == "order" and looks_like_title(text) and not text.isupper():
+        if force == "order" and text[-1] != "." and looks_like_title(text) and not text.isupper():
             return "no"
         if wording.binds:
-            # "Company background" is also a heading over questions to the bidder.
-            cues, predicate = self.cues, wording.predicate
-            asked = bool(cues.addressed.search(fold(text)) or cues.ask.starts(predicate))
-            asked = (
-                asked or self.cues.furnish.starts(wording.predicate) or (before and before.binds)
-            )
-            return (
-                "yes" if not telling else "likely" if asked and topic != "reference" else "unlikely"
-            )
+            if not telling:
+                return "yes"
+            asked = topic == "background" and self._asks_bidder(text, wording, before)
+            return "likely" if asked else "unlikely"
         if force == "procedural":
             return "likely" if topic == "work" else "no"
         if force == "goal":
@@ -64,6 +59,12 @@ class Scales:
             return "likely"
         unsettled = len(text.split()) > 5 and (topic == "work" or self.by_structure)
         return "unlikely" if unsettled else "no"
+
+    def _asks_bidder(self, text: str, wording: Wording, before: Wording | None) -> bool:
+        """A heading such as "Company background" also stands over questions to the bidder."""
+        verbs = (self.cues.ask, self.cues.furnish)
+        requests = any(verb.starts(wording.predicate) for verb in verbs)
+        return bool(requests or self.cues.addressed.search(fold(text)) or (before and before.binds))
 
     def _is_promised(self, wording: Wording, topic: str | None, before: Wording | None) -> bool:
         """Whether a "will" is the supplier's to make true."""

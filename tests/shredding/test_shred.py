@@ -309,3 +309,20 @@ def test_questions_to_the_bidder_count_under_any_heading():
 def test_dates_quoted_from_long_ago_are_no_deadlines():
     facts = shredded("Bids are due 3 April 2031. Questions raised by 1 May 1983 are closed.").facts
     assert (facts.due_date, facts.questions_due) == (date(2031, 4, 3), None)
+
+
+def test_the_question_is_taken_and_not_the_longer_control_beside_it():
+    sheet = "Question ID,Control specification,Question\nK-1,Rotate every key each year.,Are keys rotated?"
+    assert texts(shredded(sheet, "q.csv")) == ["Are keys rotated?"]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Item,Yes,No,Comments\nYou have an incident plan,,,\nBackups tested yearly,,,",
+        "Do you use MFA?\nDescribe your SDLC.",
+    ],
+)
+def test_a_bare_checklist_loses_no_row(sheet):
+    result = shredded(sheet, "list.csv")
+    assert (len(result.requirements), result.notes, result.facts.title) == (2, [], None)
