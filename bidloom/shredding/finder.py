@@ -62,7 +62,9 @@ class Finder:
         self._climb(block, listed)
         parent = at.lead if listed else Lead()
         own = Lead(block.level, number=at.number(block.number), topic=at.lead.topic)
-        if len(sentences) > 1 and self._is_run_in_title(sentences[0]):
+        # Under "must include:", "A Price Schedule." is the thing asked for and no title.
+        asked = parent.binds and parent.open
+        if len(sentences) > 1 and not asked and self._is_run_in_title(sentences[0]):
             own.text = sentences.pop(0).strip(" .:")
             own.topic = at.topic_under(at.topic, own.text)
         found = self._sentences(sentences, block, own, row)

@@ -312,7 +312,7 @@ def test_dates_quoted_from_long_ago_are_no_deadlines():
 
 
 def test_the_question_is_taken_and_not_the_longer_control_beside_it():
-    sheet = "Question ID,Control specification,Question\nK-1,Rotate every key each year.,Are keys rotated?"
+    sheet = "ID,Control specification,Question\nK-1,Rotate all keys yearly.,Are keys rotated?"
     assert texts(shredded(sheet, "q.csv")) == ["Are keys rotated?"]
 
 
@@ -326,3 +326,8 @@ def test_the_question_is_taken_and_not_the_longer_control_beside_it():
 def test_a_bare_checklist_loses_no_row(sheet):
     result = shredded(sheet, "list.csv")
     assert (len(result.requirements), result.notes, result.facts.title) == (2, [], None)
+
+
+def test_an_item_that_opens_like_a_title_is_still_asked_for():
+    result = shredded("Your bid must include:\n\n- A Price Schedule. Prices shall be in euros.")
+    assert texts(result) == ["A Price Schedule.", "Prices shall be in euros."]
