@@ -157,7 +157,7 @@ def routes(folder):
 
 
 def review_page(api, run_id):
-    visitor = Visitor(api)
+    visitor = Visitor(api.url)
     visitor.sign_in("approve")
     return milliseconds(lambda: visitor.client.get(f"/runs/{run_id}").raise_for_status())
 

@@ -1,6 +1,7 @@
 """A command's stay at the task hub: as its owner, or as the client of whoever owns it."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -14,6 +15,7 @@ from bidloom.services import Services
 
 _POLL_SECONDS = 0.03
 _DELIVERY_SECONDS = 20
+_LAST_EVENT = {"published": "bidloom.proposal.published", "failed": "bidloom.run.failed"}
 
 
 class Visit:
@@ -37,20 +39,17 @@ class Visit:
             await asyncio.sleep(_POLL_SECONDS)
 
     async def see_delivered(self, run: Run) -> bool:
-        """Give the run's events their first try. The next host retries any that failed."""
-        if not (self.owns_hub and self.services.channels):
-            return True
-        last = "bidloom.proposal.published" if run.state == "published" else "bidloom.run.failed"
-        for _ in range(int(_DELIVERY_SECONDS / _POLL_SECONDS)):
+        """Stay for the first try of the run's events. The next host retries any that failed."""
+        channels = {channel.name for channel in self.services.channels}
+        deadline, last = time.monotonic() + _DELIVERY_SECONDS, _LAST_EVENT.get(run.state)
+        while channels and time.monotonic() < deadline:
+            await self._hub()
             events = await asyncio.to_thread(events_of, self.services.runs, run.id)
-            announced = run.state not in ("published", "failed") or any(
-                event.type == last for event in events
-            )
-            names = {channel.name for channel in self.services.channels}
-            if announced and all(names <= {d.channel for d in e.deliveries} for e in events):
-                return all(event.reached(name) for event in events for name in names)
+            announced = last is None or any(event.type == last for event in events)
+            if announced and all(channels <= {d.channel for d in e.deliveries} for e in events):
+                return all(event.reached(channel) for event in events for channel in channels)
             await asyncio.sleep(_POLL_SECONDS)
-        return False
+        return not channels
 
     async def _hub(self) -> str:
         while True:

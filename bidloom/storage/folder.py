@@ -1,6 +1,7 @@
 """The file port on a local folder."""
 
 import os
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +18,10 @@ class Folder:
         self._root = root
         self._scratch = root / ".scratch"
         self._scratch.mkdir(parents=True, exist_ok=True)
+        for staged in self._scratch.glob("*.staged"):
+            with suppress(FileNotFoundError):
+                if time.time() - staged.stat().st_mtime > 3600:  # its writer was killed
+                    staged.unlink()
 
     def read(self, key: str) -> Stored | None:
         try:
@@ -82,7 +87,7 @@ class Folder:
 
     @contextmanager
     def _staged(self, data: bytes) -> Iterator[Path]:
-        staged = self._scratch / uuid.uuid4().hex
+        staged = self._scratch / f"{uuid.uuid4().hex}.staged"
         try:
             with staged.open("wb") as file:
                 file.write(data)
