@@ -92,6 +92,7 @@ async def publish_brief(work: Work, groundwork: dict[str, Any]) -> None:
         draft=False,
         coverage=Counter(finding.status for finding in bid.findings),
         parts=await work.keep(Parts(shred=known.shred)),
+        warnings=[],
     )
 
 
@@ -132,9 +133,15 @@ def _shred_before(work: Work) -> Shred | None:
     return None
 
 
-async def _release(work: Work, files: dict[str, bytes], **details: Any) -> None:
+async def _release(
+    work: Work, files: dict[str, bytes], parts: str, warnings: list[str], **details: Any
+) -> None:
+    # The reader's notes come first: they name any pages that could not be read.
+    notes = (await work.load((await work.load(parts, Parts)).shred, Shred)).notes
     folder, hashes = await asyncio.to_thread(store_files, work.store, work.job, files)
-    release = Release(folder=folder, files=hashes, at=now(), **details)
+    release = Release(
+        folder=folder, files=hashes, at=now(), parts=parts, warnings=notes + warnings, **details
+    )
     await asyncio.to_thread(record_release, work.store, work.job, release)
 
 

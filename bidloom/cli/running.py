@@ -54,6 +54,8 @@ def run_to_end(services: Services, submission: Submission, uploads: Sequence[Upl
     run = asyncio.run(attend())
     if run.released is None or run.state == "failed":
         raise BidloomError(run.error or f"The run was {run.state}.")
+    for warning in release_of(run).warnings:
+        click.echo(f"Warning: {warning}", err=True)
     return run
 
 
@@ -80,8 +82,6 @@ def write_files(services: Services, run: Run, folder: Path) -> None:
         (folder / name).write_bytes(read_file(services.runs, release, name))
     counts = ", ".join(f"{count} {status}" for status, count in sorted(release.coverage.items()))
     click.echo(f"Requirements: {counts or 'none found'}.", err=True)
-    for warning in release.warnings:
-        click.echo(f"Warning: {warning}", err=True)
 
 
 async def _watch(visit: Visit, run_id: str) -> Run:

@@ -159,3 +159,9 @@ def test_a_server_with_no_settings_makes_keys_and_refuses_research(tmp_path):
         reply = server.anonymous.post(RUNS, json=body, headers=headers)
     assert_problem(reply, 422, "BIDLOOM_RESEARCH_URL")
     assert (server.home / "keys.json").stat().st_mode & 0o077 == 0
+
+
+def test_what_the_reader_noticed_reaches_the_submitter(api):
+    german = "Der Auftragnehmer muss die Daten in der Europäischen Union speichern und sichern. "
+    status = api.wait_for(api.submit(german * 12))
+    assert any("not in English or Spanish" in warning for warning in status["warnings"])
