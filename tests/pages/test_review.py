@@ -97,15 +97,18 @@ def test_an_unreadable_file_is_explained_and_replaced(visitor, server):
     server.wait_for(run, revision=2)
 
 
-def test_checklist_items_are_confirmed_one_after_another(visitor, server):
+def test_checklist_items_are_confirmed_and_an_answer_is_kept(visitor, server):
     terms = "Proposals must not exceed 20 pages. Proposals must be submitted through the portal."
-    run = server.publish(f"{BRIEF}\n\n{terms}")
+    run = server.publish(f"The supplier must employ a falconer.\n\n{terms}")
     checklist = f"/runs/{run}/requirements?status=checklist"
     person = visitor("approve")
     assert person.open(checklist).texts("//tbody/tr/td[3]") == ["To confirm"] * 2
     person.open(checklist).follow("Confirm").press("Save and go").press("Save the answer")
-    server.wait_for(run, revision=3)
+    question = person.open(f"/runs/{run}/gaps?q=falconer").follow("employ a falconer")
+    question.press("Save", text="We employ two falconers.", save="yes")
+    server.wait_for(run, revision=4)
     assert person.open(checklist).texts("//tbody/tr/td[3]") == ["Confirmed"] * 2
+    assert "two falconers" in person.open("/library?kind=answer").follow("falconer").text
 
 
 def test_edits_show_as_diffs_and_guard_each_other(visitor, server):
