@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 type Role = Literal["Sender", "Receiver"]
 
 TIMEOUT_SECONDS = 30
+_WRITE_SECONDS = 5  # the SDK's 0.2 s fails a full message on a slow uplink
 _OPTIONS: dict[str, Any] = {"retry_total": 2, "retry_backoff_factor": 0.2}
 
 
@@ -54,7 +55,7 @@ class Namespace:
         with (
             faults(entity, "Sender"),
             self._client() as client,
-            client.get_queue_sender(entity) as sender,
+            client.get_queue_sender(entity, socket_timeout=_WRITE_SECONDS) as sender,
         ):
             yield sender
 

@@ -131,7 +131,9 @@ class Blobs:
                 retry_hook=lambda **retry: retries.append(retry),
                 **condition,
             )
-        except (ResourceExistsError, ResourceModifiedError):
+        except (ResourceExistsError, ResourceModifiedError) as error:
+            if _code(error) not in ("BlobAlreadyExists", "ConditionNotMet"):
+                raise  # such as a container that is being deleted: no other writer has won
             if not retries:
                 return False
             # When a reply is lost the SDK sends again, and a write can lose to itself.
@@ -155,16 +157,21 @@ class Blobs:
             raise _sorted(error, self._container.container_name) from error
 
 
+def _code(error: AzureError) -> str:
+    code = getattr(error, "error_code", None)
+    return str(getattr(code, "value", code))
+
+
 def _sorted(error: AzureError, container: str) -> Exception:
     if isinstance(error, ClientAuthenticationError) and error.response is None:
         return BidloomError(NOT_SIGNED_IN)
     if not isinstance(error, HttpResponseError) or not error.status_code:
         return PassingFault("Blob Storage cannot be reached at AZURE_STORAGE_ACCOUNT_URL.")
-    status, code = error.status_code, str(getattr(error, "error_code", "")).rpartition(".")[2]
+    status, code = error.status_code, _code(error)
     answered = f"Blob Storage answered {status} ({code}) for the container {container}."
     if status < 400 or status in (408, 429) or status >= 500:  # below 400, a download broke off
         return PassingFault(answered)
-    if code == "AUTHORIZATION_FAILURE":
+    if code == "AuthorizationFailure":
         return BidloomError(f"{answered} The account's firewall does not admit this network.")
     if status in (401, 403):
         return BidloomError(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 class Received(NamedTuple):
     path: str
     body: bytes
+    authorization: str | None
 
 
 class Sink(ThreadingHTTPServer):
@@ -36,7 +37,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["Content-Length"] or 0))
         if self.headers["Content-Encoding"] == "gzip":
             body = gzip.decompress(body)
-        self.server.received.append(Received(self.path, body))
+        self.server.received.append(Received(self.path, body, self.headers["Authorization"]))
         reply = b"" if self.server.reply is None else json.dumps(self.server.reply).encode()
         self.send_response(self.server.status)
         usual = {"Content-Type": "application/json", "Content-Length": str(len(reply))}

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bidloom.cli.serve import _apart_from_deployment
+from bidloom.services import use
 from tests.support.server import BRIEF, KEYS, InProcess
 
 
@@ -35,13 +36,17 @@ def test_a_busy_server_is_asked_again(configure, cli, sink, monkeypatch):
     assert len(sink.received) == 4
 
 
-def test_the_keys_that_serve_made_are_used_on_this_machine(configure, cli, accepting):
+def test_without_a_key_it_signs_in_or_uses_the_one_that_serve_made(configure, cli, accepting):
     home = configure().settings.home
     send = ("submit", "--text", BRIEF, "--url", accepting.url)
     assert "Set BIDLOOM_SUBMIT_KEY" in cli(*send).error
+    use(configure(BIDLOOM_ENTRA_AUDIENCE="client"))
+    cli(*send)
     home.mkdir()
     (home / "keys.json").write_text(json.dumps({"submit_key": "made"}))
     assert cli(*send).out == "run\n"
+    bearers = [each.authorization for each in accepting.received]
+    assert bearers == ["Bearer api://client/.default", "Bearer made"]
 
 
 def test_a_laptop_with_a_deployments_settings_leaves_its_queue_alone(configure):

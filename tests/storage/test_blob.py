@@ -105,6 +105,12 @@ def test_a_firewall_is_not_mistaken_for_a_role(sink):
         Blobs(open_account(f"{sink.url}/devstoreaccount1", Identity()), "runs").read("a/b")
 
 
+def test_only_a_rival_write_is_a_lost_race(sink):
+    sink.status, sink.headers = 409, {"x-ms-error-code": "ContainerBeingDeleted"}
+    with pytest.raises(BidloomError, match="ContainerBeingDeleted"):
+        Blobs(open_account(f"{sink.url}/devstoreaccount1", Identity()), "runs").create("a/b", b"")
+
+
 def test_plain_http_is_for_azurite_only(tmp_path):
     with pytest.raises(BadInput, match="must use https"):
         open_account("http://127.0.0.1:1/firm", Identity())
