@@ -7,6 +7,8 @@ buyer, that every place has something to fall back on, and that open items stay 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import batched
+from math import ceil
 
 from bidloom.checks.tense import stance
 from bidloom.library.model import Case, Tier
@@ -135,11 +137,10 @@ def in_own_words(
 
 
 def batches(slots: list[Slot]) -> list[list[Slot]]:
-    made: list[list[Slot]] = []
-    for slot in (slot for slot in slots if slot.max_words):
-        last = made[-1] if made else []
-        if 0 < len(last) < BATCH_SLOTS and sum(s.words for s in (*last, slot)) <= BATCH_WORDS:
-            last.append(slot)
-        else:
-            made.append([slot])
-    return made
+    """Of even size, since a section takes as long as its longest call."""
+    open_slots = [slot for slot in slots if slot.max_words]
+    if not open_slots:
+        return []
+    calls = max(sum(slot.words for slot in open_slots) / BATCH_WORDS, len(open_slots) / BATCH_SLOTS)
+    size = ceil(len(open_slots) / ceil(calls))
+    return [list(batch) for batch in batched(open_slots, size, strict=False)]

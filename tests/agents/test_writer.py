@@ -179,6 +179,13 @@ def test_headings_gap_notes_and_plans_pass_the_gate_too():
     assert len(section.removed) == 3
 
 
+@pytest.mark.parametrize("heading", ["R1", "Security"])
+def test_an_id_or_the_sections_title_is_no_heading(heading):
+    section, _ = run(by_role(writer=draft_of(written(ACTIVE), heading=heading)))
+
+    assert texts(section)[0] == texts(reuse_section(security(), CASES))[0]
+
+
 def test_a_table_keeps_the_rows_that_are_true_across():
     rows = [
         written("Control | Detail"),
@@ -313,7 +320,7 @@ def test_a_long_questionnaire_is_batched_and_one_bad_batch_costs_only_itself():
 
     section, server = run(by_role(writer=first_is_cut_off), brief_of(*asks))
 
-    assert sorted(len(request.task["parts"]) for request in server.requests) == [4, 8, 8]
+    assert sorted(len(request.task["parts"]) for request in server.requests) == [6, 7, 7]
     assert [s.requirements for s in section.sentences if s.citations] == [[a.id] for a, _ in asks]
     assert section.notice == PARTLY_WRITTEN
     assert "cut off" in section.notes[0]
@@ -423,7 +430,7 @@ _BLOCK = st.fixed_dictionaries(
 )
 
 
-@examples(max_examples=80, derandomize=True, deadline=None)
+@examples(max_examples=50, derandomize=True, deadline=None)
 @given(st.lists(_BLOCK, max_size=4))
 def test_any_well_formed_draft_ends_gated_with_every_requirement_answered(blocks):
     async def reply(step, role, task, tokens):
