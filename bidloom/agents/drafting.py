@@ -130,8 +130,6 @@ class Batch:
             attempts = [Attempt(vet, vet(written)) for vet, written in vets[:room]]
             room -= len(attempts)
             heading = plain(block.heading)
-            if heading in (*self._slots, *self._pieces, self._brief.title):
-                heading = ""  # small models fill the field with whatever is at hand
             yield DraftedBlock(
                 self._slots.get(block.part_id),
                 block.layout if tabular or block.layout == "bullets" else "paragraph",

@@ -8,6 +8,7 @@ from itertools import groupby
 from bidloom.agents.drafting import Drafted, DraftedBlock
 from bidloom.agents.slots import Piece, Slot, word_count
 from bidloom.agents.vetting import Vetted
+from bidloom.text.words import terms
 from bidloom.writing.model import Part, Sentence
 from bidloom.writing.stock import fingerprint
 
@@ -113,7 +114,9 @@ def lay_out(slot: Slot, prose: Prose | None) -> list[Part]:
 
 def _heading(slot: Slot, worded: Sentence | None, answers: list[str]) -> list[Part]:
     """A model may reword the heading of one answer, but not the buyer's heading for several."""
-    if slot.heading and worded and answers and slot.heading.sentences[0].requirements == answers:
+    own = slot.heading and slot.heading.sentences[0].requirements == answers
+    # Small models fill the field with whatever is at hand, such as an id.
+    if own and worded and slot.ask and set(terms(worded.text)) & set(terms(slot.ask.text)):
         return [Part(kind="heading", sentences=[worded.but(requirements=answers)])]
     return [slot.heading] if slot.heading else []
 

@@ -179,8 +179,8 @@ def test_headings_gap_notes_and_plans_pass_the_gate_too():
     assert len(section.removed) == 3
 
 
-@pytest.mark.parametrize("heading", ["R1", "Security"])
-def test_an_id_or_the_sections_title_is_no_heading(heading):
+@pytest.mark.parametrize("heading", ["R1", "Security", "claim"])
+def test_a_heading_must_be_about_its_requirement(heading):
     section, _ = run(by_role(writer=draft_of(written(ACTIVE), heading=heading)))
 
     assert texts(section)[0] == texts(reuse_section(security(), CASES))[0]
