@@ -11,12 +11,15 @@ from bidloom.text.words import STOP_WORDS, stem
 # "SOC2" is "SOC 2", and "2.1" is not "2".
 TOKEN = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*")
 LINK = re.compile(r"\bhttps?://\S+")
+# The stemmer takes these for "access" and "office".
+_KEPT_APART = {"accessibility": "accessibility", "officer": "officer", "officers": "officer"}
 
 
 @lru_cache(maxsize=65536)
 def stem_of(token: str) -> str:
     plural_acronym = len(token) > 2 and token.endswith("s") and token[:-1].isupper()
-    return stem((token[:-1] if plural_acronym else token).lower())
+    word = (token[:-1] if plural_acronym else token).lower()
+    return _KEPT_APART.get(word) or stem(word)
 
 
 def acronym(letters: str) -> str:

@@ -38,19 +38,20 @@ class _Line(NamedTuple):
         return self.heading, self.question
 
 
-def title_of(document: Document) -> str:
+def title_of(document: Document, otherwise: str = "") -> str:
     opening = next((block for block in document.blocks[:3] if block.kind == "heading"), None)
     headings = [block for block in document.blocks if block.kind == "heading"]
     if opening and all(other.level > opening.level for other in headings[1:]):
         return opening.text
-    return re.sub(r"[-_\s]+", " ", PurePosixPath(document.name).stem).strip()
+    return otherwise or re.sub(r"[-_\s]+", " ", PurePosixPath(document.name).stem).strip()
 
 
 def cut(
-    document: Document, buyers: BuyersWords, date: str | None, question: str = ""
+    document: Document, buyers: BuyersWords, date: str | None, question: str = "", case: str = ""
 ) -> list[Chunk]:
-    """`question`, if given, is what the whole document answers."""
-    title = title_of(document)
+    """`question`, if given, is what the whole document answers. The title of its `case` stands in
+    for a title of its own: "proposal: Deliverables" does not say what is delivered."""
+    title = title_of(document, case)
     lines = list(_lines(document, title, buyers))
     rows = [line for line in lines if line.joint != "\n"]
     if question:

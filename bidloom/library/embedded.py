@@ -5,6 +5,7 @@ import threading
 import zlib
 from collections import Counter
 from collections.abc import Sequence
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -111,17 +112,14 @@ class _Table:
         rows = np.flatnonzero(allowed[self._owner])
         if not len(rows):
             return [[] for _ in queries]
-        found = []
-        for start in range(0, len(queries), _BATCH):
-            batch = queries[start : start + _BATCH]
-            vectors = np.stack([query.vector for query in batch]).squeeze()
+        found = [set(_top(self._bm25(query.concepts)[rows])) for query in queries]
+        by_meaning = (at for at, query in enumerate(queries) if query.vector.any())
+        for batch in batched(by_meaning, _BATCH, strict=False):
+            vectors = np.stack([queries[at].vector for at in batch]).squeeze()
             closeness = cosines(self._vectors, vectors).reshape(-1, len(batch))
-            for query, column in zip(batch, closeness.T, strict=True):
-                keywords = self._bm25(query.concepts)[rows]
-                nearest = _top(column[rows]) if query.vector.any() else []
-                best = {*nearest, *_top(keywords)}
-                found.append([self._hit(int(rows[n])) for n in best])
-        return found
+            for at, column in zip(batch, closeness.T, strict=True):
+                found[at].update(_top(column[rows]))
+        return [[self._hit(int(rows[n])) for n in best] for best in found]
 
     def _bm25(self, concepts: Sequence[str]) -> Floats:
         scores = np.zeros(len(self._owner), np.float32)

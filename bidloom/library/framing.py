@@ -50,8 +50,11 @@ _ADDRESSEE = re.compile(
     r"(?: be (?:able|responsible|required|expected) (?:to|for))?:? ",
     re.I,
 )
+_WISH = re.compile(
+    r"^(?:[A-Z][\w&’'-]* ){1,6}(?:wants|seeks|would like|is seeking|is looking (?:for|to)) "
+)
 
 
 def without_addressee(text: str) -> str:
     """ "The Contractor shall train staff" is about training staff, not about contractors."""
-    return _ADDRESSEE.sub("", text)
+    return _WISH.sub("", _ADDRESSEE.sub("", text))

@@ -127,13 +127,14 @@ class Library:
         self,
         questions: Sequence[Question],
         *,
-        linked: Collection[str] = (),
+        linked: Collection[str] | None = None,
         exclude: Collection[str] = (),
         buyer: str | None = None,
     ) -> list[Finding]:
         """One finding for each question, from the `linked` cases and the reference material if
-        they answer it, and otherwise from the whole library. Nobody expects past work to mention
-        the `buyer`, so that name is never what is missing."""
+        they answer it, and otherwise from the whole library. An empty `linked` says that the
+        tender resembles no past one, and so its requirements need closer evidence. Nobody expects
+        past work to mention the `buyer`, so that name is never what is missing."""
         return self._viewing(
             lambda now: self._retrieving(now).find(questions, linked, exclude, buyer or "")
         )

@@ -12,28 +12,36 @@ from bidloom.text.words import STOP_WORDS, words
 
 # Without its standard a passage is no answer; without a name, or a fact, only part of one.
 type Kind = Literal["standard", "name", "word", "aside"]
-type Quantity = Literal["how often", "how long", "how many", "what happened"]
+type Quantity = Literal["how often", "how long", "how many", "where", "what happened"]
 type Rarity = Callable[[str], float]
 
 _CREDENTIAL = re.compile(r"certif|accredit|attest|complian|comply|conform|licen[sc]ed", re.I)
 _EXAMPLES = re.compile(r"\b(?:such as|e\.g\.|for example|for instance)[^;?)]*?(?=[;?)]|\.\s|$)")
 _DEFINED = re.compile(r"[Tt]he [A-Z]")
+_BEFORE_A_NAME = re.compile(r"\b(?:with|using|use|on|in|into|via|support) $")
 _OR = re.compile(r",? (?:or|and/or) (?:an? |the )?")
 _QUANTITIES: dict[Quantity, re.Pattern[str]] = {
     "what happened": re.compile(
         r"\b(most recent|latest|your last|last year|(last|past|previous) \w+ (years|months))\b",
         re.I,
     ),
+    "where": re.compile(r"\b(which|what) (countr|region|jurisdiction)", re.I),
     "how often": re.compile(r"\bhow (often|frequently|regularly)\b|\bwhat frequency\b", re.I),
     "how long": re.compile(
         r"\bhow (long|soon|quickly|fast|many (hours|days|weeks|months|years)|much (notice|time))\b"
-        r"|\bwhat\b[^.?]{0,20}\b(minimum|maximum)\b[^.?]{0,30}\b(time\w*|period|duration|age)\b",
+        r"|\bwhat\b[^.?]{0,20}\b(minimum|maximum)\b[^.?]{0,30}\b(time\w*|period|duration|age)\b"
+        r"|\bwithin what (time|period)",
         re.I,
     ),
     "how many": re.compile(
         r"\bhow (many|much)\b|\bwhat\b[^.?]{0,40}\b(minimum|maximum|percentage|number of)\b", re.I
     ),
 }
+_ASKING = re.compile(
+    r"\?|^(please )?(describe|explain|list|state|give|name|outline|detail|confirm|provide your)\b",
+    re.I,
+)
+_SENTENCE = re.compile(r"\b(shall|must)\b.*\.$")
 _SHORT = 5  # things; a requirement with fewer leans on its lead-in
 _MOST_WORDS = 18
 
@@ -58,12 +66,15 @@ class Ask(NamedTuple):
     wording: str  # all of it, which is where the needs stand
     needs: tuple[Need, ...]
     quantity: Quantity | None  # if the whole question asks for one
+    is_question: bool  # about the firm, rather than work to be done
 
     @property
-    def is_foreign(self) -> bool:
-        """So much of it is unknown to the library that no passage could be close enough."""
-        unknown = sum(need.weight == 1 for need in self.needs)
-        return unknown >= 3 and unknown >= 0.4 * sum(need.weight for need in self.needs)
+    def own(self) -> list[Need]:
+        return [need for need in self.needs if need.kind != "aside"]
+
+    @property
+    def standards(self) -> list[Need]:
+        return [need for need in self.needs if need.kind == "standard"]
 
     @property
     def concepts(self) -> list[str]:
@@ -77,7 +88,8 @@ def parse(question: Question, rarity: Rarity, buyer: str = "") -> Ask:
     text = wording
     if wording.count(" ") >= _MOST_WORDS:  # the model's time goes by the word
         text = " ".join(" ".join(need.words for need in needs).split()[:_MOST_WORDS]) or text
-    if len(needs) < _SHORT and not text.endswith("?") and question.context:
+    stands_alone = "?" in wording or (len(needs) > 1 and _SENTENCE.search(question.text[:300]))
+    if len(needs) < _SHORT and question.context and not stands_alone:
         above = without_addressee(question.context.rpartition(" > ")[2].strip() + " ")
         above = " ".join(above.split()[-_MOST_WORDS:]).rstrip(":")
         if around := list(_needs(above, rarity, theirs)):
@@ -87,8 +99,12 @@ def parse(question: Question, rarity: Rarity, buyer: str = "") -> Ask:
             asides = (n._replace(kind="aside", weight=n.weight * share) for n in around)
             needs, text = _distinct([*needs, *asides]), f"{text} ({above})"
     opening = re.split(r"[?.] |,? and (?=wh|how)|, including", wording, maxsplit=1)[0]
-    quantity = next((kind for kind, asks in _QUANTITIES.items() if asks.search(opening)), None)
-    return Ask(spelled_out(text), wording, tuple(needs), quantity)
+    quantity = next(quantities_in(opening), None)
+    return Ask(spelled_out(text), wording, tuple(needs), quantity, bool(_ASKING.search(wording)))
+
+
+def quantities_in(text: str) -> Iterator[Quantity]:
+    return (kind for kind, asks in _QUANTITIES.items() if asks.search(text))
 
 
 def _needs(text: str, rarity: Rarity, theirs: set[str]) -> Iterator[Need]:
@@ -108,7 +124,9 @@ def _needs(text: str, rarity: Rarity, theirs: set[str]) -> Iterator[Need]:
             kind, end, any_of = "standard", found.end(), {standard(found)[-1]}
         elif entry and length > 1:
             end, any_of = tokens[at + length - 1].end(), {entry}
-        elif letters := _acronym(initials[at : at + 5], rarity):
+        elif " " not in initials[at : at + 4] and (
+            letters := _acronym(initials[at : at + 5], rarity)
+        ):
             end, any_of = tokens[at + len(letters) - 1].end(), {acronym(letters)}
         elif at and token[0][0].isdigit() and _is_version(text, tokens[at - 1], token):
             kind, end, any_of = "name", token.end(), {token[0]}
@@ -116,7 +134,7 @@ def _needs(text: str, rarity: Rarity, theirs: set[str]) -> Iterator[Need]:
             continue
         else:
             end, any_of = token.end(), {entry or stems[at], stems[at]}
-            if not (shouting or entry) and _is_name(token[0]):
+            if not (shouting or entry) and _is_name(text, token):
                 held = _CREDENTIAL.search(text, max(0, start - 30), start + 40)
                 kind = "standard" if held else "name"
         weight = min(map(rarity, any_of))
@@ -138,9 +156,14 @@ def _is_version(text: str, before: re.Match[str], number: re.Match[str]) -> bool
     return joined and len(before[0]) > 2 and before[0].isupper()
 
 
-def _is_name(word: str) -> bool:
-    """An acronym or a product."""
-    return len(word) > 2 and sum(map(str.isupper, word)) > 1
+def _is_name(text: str, token: re.Match[str]) -> bool:
+    """An acronym or a product: "SAP", "GitHub", or "with Salesforce"."""
+    word = token[0]
+    if len(word) < 3 or word.islower():
+        return False
+    return not word.istitle() or bool(
+        _BEFORE_A_NAME.search(text, max(0, token.start() - 8), token.start())
+    )
 
 
 def _acronym(initials: str, rarity: Rarity) -> str | None:
@@ -172,7 +195,8 @@ def _distinct(needs: list[Need]) -> list[Need]:
     seen: set[str] = set()
     kept = []
     for need in needs:
-        if seen.isdisjoint(need.any_of):
-            kept.append(need)
+        # In "data controller or data processor", the controller is still asked about.
+        if seen.isdisjoint(need.any_of) or (_OR.search(need.words) and need.any_of - seen):
+            kept.append(need._replace(any_of=need.any_of - seen))
             seen |= need.any_of
     return kept

@@ -12,7 +12,8 @@ from bidloom.library.model import Case, Passage
 from bidloom.library.needs import Ask
 from bidloom.library.shelf import Volume
 
-_MEANING = 0.6  # its share of a score; the rest is for mentioning what was asked
+_MEANING = 0.6  # against mentioning what was asked
+_LABEL = 0.15  # the share of a score that is for being under the right title and heading
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -23,7 +24,7 @@ class Candidate:
     statements: list[str]
     mentions: list[frozenset[str]]  # by statement, each with the label
     everything: frozenset[str]
-    vectors: Vectors  # the whole, then each statement
+    vectors: Vectors  # the whole, the label, then each statement
 
     @classmethod
     def of(cls, volume: Volume, position: int, case: Case | None) -> "Candidate":
@@ -34,7 +35,7 @@ class Candidate:
             chunk.texts[1:],
             [label | mentioned for mentioned in mentions],
             label.union(*mentions),
-            np.vstack([volume.whole(chunk), volume.rows(chunk)[1:]]),
+            np.vstack([volume.whole(chunk), volume.rows(chunk)]),
         )
 
 
@@ -43,7 +44,8 @@ class Ranked(NamedTuple):
     score: float
     meaning: float  # 0 for unrelated text, 1 for the same
     cover: float  # the share of the question that it mentions
-    omitted: float  # the weight of what it does not
+    mentioned: float  # the weight of that
+    omitted: float  # and of the rest
     best: int  # the statement that comes nearest
 
     @property
@@ -79,7 +81,7 @@ def rank(ask: Ask, vector: Vectors, candidates: Sequence[Candidate], floor: floa
 
 
 def _scored(ask: Ask, total: float, candidate: Candidate, closeness: list[float]) -> Ranked:
-    whole, *each = closeness
+    whole, label, *each = closeness
     met = [need for need in ask.needs if not need.any_of.isdisjoint(candidate.everything)]
     anywhere = sum(need.weight for need in met)
     together = [
@@ -91,8 +93,10 @@ def _scored(ask: Ask, total: float, candidate: Candidate, closeness: list[float]
     ]
     best = fits.index(max(fits))
     meaning, cover = (each[best] + whole) / 2, (together[best] + anywhere / total) / 2
-    score = _MEANING * meaning + (1 - _MEANING) * cover
-    return Ranked(candidate, score, meaning, cover, total - anywhere, best)
+    # A stored question says what its row is about better than the questionnaire's title does.
+    topic = max(label, each[0]) if candidate.passage.question else label
+    score = (1 - _LABEL) * (_MEANING * meaning + (1 - _MEANING) * cover) + _LABEL * topic
+    return Ranked(candidate, score, meaning, cover, anywhere, total - anywhere, best)
 
 
 def _order(ranked: Ranked) -> tuple[float, str, str]:

@@ -117,7 +117,7 @@ def _case(
         files = [*standing, *files]
     case, guessed = describe(bundle, _given(bundle.details, data, earlier), calls, own)
     buyers = BuyersWords(calls)
-    chunks = [*kept, *(chunk for document in own for chunk in cut(document, buyers, case.date))]
+    chunks = [*kept, *(c for d in own for c in cut(d, buyers, case.date, case=case.title))]
     entry = Entry(
         id="",
         kind="case",

@@ -11,10 +11,12 @@ from bidloom.library.matching import gist, keywords_of, least_likeness, likeness
 from bidloom.library.model import Finding, Match, Question
 from bidloom.library.needs import Ask, parse
 from bidloom.library.ranking import Candidate, rank
+from bidloom.library.relevance import LEAST_COVER, Linked, is_unfamiliar
 from bidloom.library.shelf import Catalogue, Shelf, Volume
 from bidloom.library.verdict import judge
 
 _READY_CANDIDATES = 2500
+_FEW = 4  # things asked for
 _WORTH = {"gap": 0, "partial": 1, "answered": 2}
 
 
@@ -49,7 +51,7 @@ class Retrieval:
     def find(
         self,
         questions: Sequence[Question],
-        linked: Collection[str],
+        linked: Linked,
         exclude: Collection[str],
         buyer: str,
     ) -> list[Finding]:
@@ -58,17 +60,13 @@ class Retrieval:
         if not self.catalogue.holdings or not asks:
             reason = "The library is empty."
             return [Finding(id=question.id, status="gap", reason=reason) for question in questions]
-        queries = self._queries(distinct)
+        queries = self._queries(distinct, linked)
         everywhere = Scope(without=self._volumes(exclude))
-        first = self._volumes(linked) - everywhere.without
+        first = self._volumes(linked or ()) - everywhere.without
         found = self._judged(queries, Scope(only=first) if first else everywhere, linked)
         cases = {held.volume for held in self.catalogue.holdings.values() if held.entry.case}
         if first and cases - first - everywhere.without:
-            still_open = {
-                ask: query
-                for ask, query in queries.items()
-                if found[ask].status != "answered" and not ask.is_foreign
-            }
+            still_open = {a: query for a, query in queries.items() if found[a].status != "answered"}
             for ask, wider in self._judged(still_open, everywhere, linked).items():
                 narrow = found[ask].status
                 if narrow == "gap" or _WORTH[wider.status] > _WORTH[narrow]:
@@ -76,26 +74,36 @@ class Retrieval:
         pairs = zip(questions, asks, strict=True)
         return [found[ask].model_copy(update={"id": question.id}) for question, ask in pairs]
 
-    def _queries(self, asks: list[Ask]) -> dict[Ask, Query]:
-        """Embedding is most of the cost of a long tender, so a sure gap goes by keywords alone."""
-        vectors: dict[str, Vectors] = {}
-        if texts := list(dict.fromkeys(ask.text for ask in asks if not ask.is_foreign)):
-            vectors.update(zip(texts, compact(self._embedder.embed(texts)), strict=True))
+    def _queries(self, asks: list[Ask], linked: Linked) -> dict[Ask, Query]:
+        """Embedding is most of the cost of a long tender. If the tender is like no past one, a
+        long requirement's evidence has to share its words, so keywords alone can find it."""
         blank = np.zeros(self.catalogue.space.dimensions, np.int8)
-        return {
-            ask: Query(ask.text, ask.concepts, blank if ask.is_foreign else vectors[ask.text])
-            for ask in asks
-        }
+        vectors = self._vectors(
+            [ask for ask in asks if len(ask.needs) < _FEW or not is_unfamiliar(ask, linked)]
+        )
+        return {ask: Query(ask.text, ask.concepts, vectors.get(ask, blank)) for ask in asks}
+
+    def _vectors(self, asks: list[Ask]) -> dict[Ask, Vectors]:
+        if not (texts := list(dict.fromkeys(ask.text for ask in asks))):
+            return {}
+        vectors = dict(zip(texts, compact(self._embedder.embed(texts)), strict=True))
+        return {ask: vectors[ask.text] for ask in asks}
 
     def _judged(
-        self, queries: dict[Ask, Query], scope: Scope, linked: Collection[str]
+        self, queries: dict[Ask, Query], scope: Scope, linked: Linked
     ) -> dict[Ask, Finding]:
-        findings = {}
+        floor = self.catalogue.space.noise_floor
+        findings, promising = {}, {}
         hits = self._search("proposals", list(queries.values()), scope)
         for (ask, query), near in zip(queries.items(), hits, strict=True):
             candidates = [self._candidate(hit) for hit in near]
-            ranked = rank(ask, query.vector, candidates, self.catalogue.space.noise_floor)
-            findings[ask] = judge(ask, ranked, linked)
+            ranked = rank(ask, query.vector, candidates, floor)
+            if query.vector.any() or all(found.cover < LEAST_COVER for found in ranked):
+                findings[ask] = judge(ask, ranked, linked)
+            else:
+                promising[ask] = candidates
+        for ask, vector in self._vectors(list(promising)).items():
+            findings[ask] = judge(ask, rank(ask, vector, promising[ask], floor), linked)
         return findings
 
     def _search(self, part: Part, queries: list[Query], scope: Scope) -> list[list[Hit]]:

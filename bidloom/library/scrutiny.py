@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from bidloom.library.concepts import concepts
 from bidloom.library.flags import has_expired
-from bidloom.library.needs import Ask, Need, Quantity
+from bidloom.library.needs import Ask, Need, Quantity, quantities_in
 from bidloom.library.ranking import Ranked
+from bidloom.library.repeats import essence
 from bidloom.text.figures import Figure, figures
 from bidloom.text.sentences import split_sentences
 
@@ -15,16 +16,20 @@ _NUMBER = r"\b(\d[\d,.]*|one|two|three|four|five|six|seven|eight|nine|ten|twelve
 _TIME = r"(second|minute|hour|day|night|week|month|quarter|year)s?\b"
 _QUANTITIES: dict[Quantity, re.Pattern[str]] = {
     "how often": re.compile(
-        rf"\b{_TIME}|\b(daily|nightly|hourly|(bi-?)?(week|month)ly|quarterly|yearly"
-        r"|(semi-?|bi-?)?annual(ly)?|every|each|once|twice|continu\w+|regular(ly)?|periodic\w*)\b",
+        rf"\b(an?|per) {_TIME}|\b(daily|nightly|hourly|(bi-?)?(week|month)ly|quarterly|yearly"
+        r"|(semi-?|bi-?)?annual(ly)?|every|each|once|twice|continu(ous|al)\w*|intervals?)\b",
         re.I,
     ),
     "how long": re.compile(
         rf"({_NUMBER}\)?|\b(an?|same|next|last))[ -]?(\w+ )?{_TIME}|\d ?(h|hrs?|mins?)\b"
-        r"|\b(immediate\w*|at once|prompt\w*|until|indefinite\w*|delay|upon|as soon)\b",
+        r"|\b(immediate\w*|at once|prompt\w*|until|indefinite\w*|delay|upon"
+        r"|as soon|as long|duration)\b",
         re.I,
     ),
     "how many": re.compile(rf"{_NUMBER}\b(?![ -]{_TIME})|\b(none|no|never)\b", re.I),
+    "where": re.compile(
+        r"\b(in|at|within|from) (the )?[A-Z]|\b(USA?|EU|UK|United|Europe)\b|\b[a-z]{2}-\w+-\d"
+    ),
     "what happened": re.compile(
         r"\b((19|20)\d\d|never|ha(s|ve) (not|had)|(last|past|recent|latest) (\w+ ){0,3}"
         r"(years?|months|was|were))\b",
@@ -71,7 +76,15 @@ _TRACK_RECORD = re.compile(
     r"|your|demonstrated?|years(’|'| of)?) experience|experience (in|of|with))\b",
     re.I,
 )
+_DEMAND = re.compile(r"\b(must|shall|should|ask|request|requir|obtain|review|collect)", re.I)
+_AN_EXAMPLE = re.compile(r"\((?:e\.g|such as|for example)[^)]*\)", re.I)
 _PROMISE = re.compile(r"\b(will|would|propose|shall)\b", re.I)
+
+
+def repeats(ask: Ask, found: Ranked) -> bool:
+    """Whether the passage is the firm's answer to this very question."""
+    stored = found.passage.question and essence(found.passage.question)
+    return bool(stored) and stored == essence(ask.wording)
 
 
 def lacks_quantity(ask: Ask, found: Ranked) -> bool:
@@ -79,13 +92,30 @@ def lacks_quantity(ask: Ask, found: Ranked) -> bool:
     return bool(ask.quantity and not _QUANTITIES[ask.quantity].search(found.focus))
 
 
+def only_cites(ask: Ask, found: Ranked) -> bool:
+    """Whether the standard comes up only as an example of a rule, or as asked of suppliers."""
+    if found.passage.question or _THIRD_PARTY.search(ask.wording):
+        return False
+    naming = [text for text in found.candidate.statements if _share(ask.standards, text)]
+    return bool(naming) and not any(_claims(ask.standards, text) for text in naming)
+
+
+def _claims(standards: Sequence[Need], statement: str) -> bool:
+    party = _THIRD_PARTY.search(statement)
+    if party and _DEMAND.search(statement):
+        statement = statement[: party.start()]
+    elif re.search(r"\b(laws|regulations|obligations|requirements)\b", statement):
+        statement = _AN_EXAMPLE.sub("", statement)
+    return _share(standards, statement) > 0
+
+
 def says_as_asked(ask: Ask, found: Ranked) -> bool:
     """Whether the firm's own words hold the question's, with its compounds in one piece. "Data",
     "privacy" and "policy" scattered over a passage are not a data privacy policy."""
     passage = found.passage
-    needs = [need for need in ask.needs if need.kind != "aside"]
+    needs = ask.own
     # A few words can meet anywhere by chance, so they must share a sentence. Many cannot.
-    own, least = (passage.answer, 0.85) if len(needs) > 4 else (found.focus, 0.7)
+    own, least = (passage.answer, 0.85) if len(needs) > 4 else (found.focus, 0.8)
     if passage.question and _YES.match(passage.answer):
         own = passage.text
     if _share(needs, own) < least or sum(need.weight for need in needs) < 0.7:
@@ -97,11 +127,13 @@ def says_as_asked(ask: Ask, found: Ranked) -> bool:
         for one, other in pairwise(needs)
         if ask.wording[one.end : other.start] in (" ", "-")
     ]
-    return 2 * sum(intact) >= len(intact)
+    return 3 * sum(intact) >= 2 * len(intact)
 
 
 def declines(ask: Ask, found: Ranked) -> bool:
     """Whether the passage says that the firm does not do or have what is asked."""
+    if repeats(ask, found) and _NO.match(found.passage.answer):
+        return True
     needs = [need for need in ask.needs if need.met_by(found.candidate.everything)]
     needs = [need for need in needs if need.kind == "standard"] or needs
     if not needs or _forbids(ask):
@@ -134,13 +166,13 @@ def unaffirmed(ask: Ask, supporting: Sequence[Ranked]) -> list[Need]:
             affirmed |= found.candidate.everything
         else:
             affirmed.update(concepts("\n".join([found.passage.heading, *firm])))
-    return [need for need in ask.needs if need.kind != "aside" and need.any_of.isdisjoint(affirmed)]
+    return [need for need in ask.own if need.any_of.isdisjoint(affirmed)]
 
 
 def reservation(ask: Ask, found: Ranked) -> str | None:
     """Why a person should look before this counts as a full answer."""
     passage, focus = found.passage, found.focus
-    standards = [need for need in ask.needs if need.kind == "standard"]
+    standards = ask.standards
     if standards and not (passage.question and _YES.match(passage.answer)):
         if not _share(standards, passage.answer):
             return f"names {standards[0].words}, but does not say that the firm has it"
@@ -156,8 +188,11 @@ def reservation(ask: Ask, found: Ranked) -> str | None:
         return f"answers “{' '.join(passage.answer.split()[:4])}”, which is less than yes"
     if date := has_expired(found):
         return f"covers this, but gives an expiry date of {date}"
-    if passage.question and _NO.match(passage.answer):
+    if passage.question and _NO.match(passage.answer) and not repeats(ask, found):
         return "touches on this while answering no to another question"
+    unsaid = [q for q in quantities_in(ask.wording) if not _QUANTITIES[q].search(passage.answer)]
+    if unsaid and not (ask.quantity or repeats(ask, found)):
+        return f"covers this, but does not say {unsaid[0]}"
     if passage.case and (standards or _TRACK_RECORD.search(ask.wording)) and _PROMISE.search(focus):
         return "offered this, which does not show that it was delivered"
     return None

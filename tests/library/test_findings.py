@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from bidloom.library.repeats import essence
 from tests.library.helpers import FIRM, ask, embedded, question, uploads
 
 
@@ -43,6 +44,12 @@ def test_the_labelled_questions(tmp_path):
         ("We hold a SOC 2 Type II report.", "Do you hold a FedRAMP authorization?"),
         ("We hold a SOC 2 Type I report.", "Do you hold a SOC 2 Type II report?"),
         ("We are certified to ISO 27001.", "Are you certified to ISO 27701?"),
+        ("Vendors must be ISO 27001 certified.", "Are you ISO 27001 certified?"),
+        ("Data under sector laws (e.g. HIPAA) is high risk.", "Are you HIPAA compliant?"),
+        ("We integrate with SAP.", "Do you integrate with Salesforce?"),
+        ("We make backups regularly.", "How often are backups made?"),
+        ("Customer data is stored securely.", "In which countries is customer data stored?"),
+        ("Our provider's name is on every invoice.", "Provider Name"),
         ("We hold Cyber Essentials.", "Do you hold Cyber Essentials Plus?"),
         ("We are CREST accredited.", "Are you CHECK accredited?"),
         ("Passwords must meet our length rules.", "What is your minimum password length?"),
@@ -65,13 +72,13 @@ def test_a_near_miss_is_a_gap(finding, evidence, asked):
             "Are you ISO 27001 certified?",
             "supplier",
         ),
-        ("Vendors must be ISO 27001 certified.", "Are you ISO 27001 certified?", "supplier"),
         ("We hold ISO 27001, valid until 3 May 2021.", "Do you hold ISO 27001?", "2021-05-03"),
         ("We guarantee 99.9% uptime.", "The Supplier shall guarantee 99.99% uptime.", "99.99%"),
         ("We report incidents within 72 hours.", "Report incidents within 24 hours.", "24 hours"),
         ("We hold ISO 27001, but do not hold SOC 2.", "Do you hold ISO 27001 and SOC 2?", "SOC 2"),
         ("We hold ISO 27001. We are pursuing SOC 2.", "Do you hold ISO 27001 and SOC 2?", "SOC 2"),
         ("We offer email support, but do not offer chat.", "Offer email and chat support.", "chat"),
+        ("We test our backups.", "Do you test backups, and how often?", "how often"),
         ("Connections use TLS 1.2.", "Connections must use TLS 1.3.", "1.3"),
     ],
 )
@@ -113,6 +120,51 @@ def test_a_no_is_an_answer_and_never_a_yes(finding, evidence):
     found = finding(evidence, "The Supplier shall provide telephone support.")
     assert found.declined
     assert found.status != "gap"
+
+
+@pytest.mark.parametrize(
+    ("stored", "answer", "asked", "declined"),
+    [
+        ("Solution Provider Name", "Tarnwick Systems", "Solution Provider Name", False),
+        ("How often are keys changed?", "On request.", "How often are keys changed?", False),
+        ("Does Tarnwick use tape? If yes, please explain.", "Yes", "Do you use tape?", False),
+        ("3.1 Does your company prohibit USB drives?", "No", "Do you prohibit USB drives?*", True),
+    ],
+)
+def test_a_question_answered_before_is_answered(finding, stored, answer, asked, declined):
+    found = finding(f"| Question | Answer |\n|---|---|\n| {stored} | {answer} |", asked)
+    assert (found.status, found.declined) == ("answered", declined)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Can we access your data?", "Can you access our data?"),
+        ("Have you been audited by a regulator?", "Will you be audited by a regulator?"),
+        ("Do you report within 24 hours?", "Do you report within 72 hours?"),
+        ("Do you host data in Germany?", "Do you host data?"),
+    ],
+)
+def test_questions_that_only_look_alike_are_not_the_same(one, other):
+    assert essence(one) != essence(other)
+
+
+def test_a_bid_for_unlike_work_is_no_full_answer(finding):
+    asked = "The Contractor shall supply monthly usage statistics."
+    offer = "We will supply monthly usage statistics."
+    assert finding(offer, asked, "acme/proposal.md", linked=["acme"]).status == "answered"
+    assert finding(offer, asked, "acme/proposal.md", linked=[]).status == "partial"
+
+
+def test_related_work_is_partial_and_the_buyer_is_not_missing(finding):
+    files = {
+        "acme/proposal.md": "We will build a dashboard that charts the output of each turbine.",
+        "acme/case.toml": 'title = "Wind farm monitoring"',
+    }
+    found = finding(files, "Quillon Energy wants a web portal to monitor turbine performance.")
+    assert found.status == "partial"
+    assert "Wind farm monitoring" in found.reason
+    assert "Quillon" not in " ".join(found.missing)
 
 
 def test_a_no_to_one_thing_leaves_the_other_standing(finding):
