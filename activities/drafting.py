@@ -54,7 +54,7 @@ async def draft_section(work: Work, brief: str, cases: str, web: list[str]) -> s
         measure(sentences=len(section.sentences), removed=len(section.removed))
         return section
 
-    return await work.once([brief, writer.fingerprint, *web], draft)
+    return await work.once([brief, writer.fingerprint, *web], draft, lambda made: bool(made.notice))
 
 
 @step("review")

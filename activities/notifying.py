@@ -1,6 +1,7 @@
 """Deliver an event to each channel that has not yet taken it."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from activities.step import activity
 from bidloom.errors import PassingFault
@@ -8,9 +9,12 @@ from bidloom.runs.events import find_event, log_delivery
 from bidloom.services import services
 from bidloom.telemetry import step_span
 
+# Threads of their own, so that a receiver that hangs holds up nothing else.
+_POSTMEN = ThreadPoolExecutor(8, thread_name_prefix="deliver")
+
 
 async def deliver_event(run: str, event: str) -> None:
-    await asyncio.to_thread(_deliver, run, event)
+    await asyncio.get_running_loop().run_in_executor(_POSTMEN, _deliver, run, event)
 
 
 def _deliver(run_id: str, event_id: str) -> None:

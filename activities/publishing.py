@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from activities.approving import Task
@@ -12,7 +13,7 @@ from bidloom.compute import compute
 from bidloom.errors import BidloomError
 from bidloom.record import digest
 from bidloom.runs import lifecycle
-from bidloom.runs.model import Job, Parts, Release, now
+from bidloom.runs.model import Inputs, Job, Parts, Release, now
 from bidloom.runs.releases import record_release, store_files
 from bidloom.services import services
 from bidloom.shredding.model import Shred
@@ -60,7 +61,7 @@ async def publish_proposal(
     template = work.services.settings.word_template
 
     def export() -> dict[str, bytes]:
-        uploads = [work.store.load_upload(f) for g in (inputs.pack, *inputs.addenda) for f in g]
+        uploads = [work.store.load_upload(f) for f in inputs.files]
         files = export_files(assembled, uploads, template=template, draft=draft)
         return files | _internal_files(work, bid)
 
@@ -75,7 +76,10 @@ async def publish_proposal(
         digest=_digest(proposal),
         draft=draft,
         coverage=coverage,
-        warnings=await compute(export_warnings, assembled, template),
+        warnings=[
+            *_left_behind(inputs, assembled),
+            *await compute(export_warnings, assembled, template),
+        ],
         parts=parts,
     )
 
@@ -106,6 +110,17 @@ async def record_failure(job: dict[str, Any], reason: str) -> None:
 
 
 activity("record_failure", record_failure, wakes=True)
+
+
+def _left_behind(inputs: Inputs, proposal: Proposal) -> Iterator[str]:
+    """People's words whose section or requirement the buyer has since changed or removed."""
+    standing = {s.id for s in proposal.sections} | {r.id for r in proposal.requirements}
+    for section, edit in inputs.edits.items():
+        if section not in standing:
+            yield f"The section “{section}” is gone, and with it the edit by {edit.by}."
+    for gap, answer in inputs.answers.items():
+        if gap not in standing:
+            yield f"The answer by {answer.by} is left out: “{answer.question}” is no longer asked."
 
 
 def _internal_files(work: Work, bid: Bid) -> dict[str, bytes]:

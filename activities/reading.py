@@ -20,27 +20,28 @@ class Pack(Record):
 
 @step("read")
 async def read_opportunity(work: Work) -> dict[str, Any]:
-    from bidloom.documents.read import read_pack
-
-    def read(files: list[InputFile]) -> list[Document]:
-        return read_pack([work.store.load_upload(file) for file in files])
+    inputs = await work.inputs()
 
     def read_all() -> Pack:
-        return Pack(documents=read(inputs.pack), addenda=[read(files) for files in inputs.addenda])
+        documents, *addenda = (_read(work, files) for files in (inputs.pack, *inputs.addenda))
+        return Pack(documents=documents, addenda=addenda)
 
-    inputs = await work.inputs()
-    try:
-        pack = await work.once(
-            [inputs.model_dump_json(include={"pack", "addenda"})], lambda: compute(read_all)
-        )
-    except BadInput:
-        await asyncio.to_thread(
-            work.store.update,
-            work.run.id,
-            lambda run: run.with_head(unreadable=True) if run.job == work.job else run,
-        )
-        raise
+    names = [[(f.name, f.ref) for f in files] for files in (inputs.pack, *inputs.addenda)]
+    pack = await work.once([repr(names)], lambda: compute(read_all))
     return {"pack": pack, "mode": work.run.order.mode}
+
+
+def _read(work: Work, files: list[InputFile]) -> list[Document]:
+    from bidloom.documents.read import read_pack
+
+    try:
+        return read_pack([work.store.load_upload(file) for file in files])
+    except BadInput as error:
+        # The error opens with its file's name, unless the files are too much only together.
+        faulty = [file.ref for file in files if str(error).startswith(file.name)]
+        faulty = faulty or [file.ref for file in files]
+        work.store.update(work.run.id, lambda run: run.but(unreadable=[*run.unreadable, *faulty]))
+        raise
 
 
 @step("shred")

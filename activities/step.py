@@ -75,7 +75,7 @@ async def _perform(body: Body, stage: str, job: Job, label: str, arguments: dict
     work = Work(services(), run, name)
     outcome: dict[str, object] = {}
     try:
-        with step_span(run.trace, run.id, name):
+        with work, step_span(run.trace, run.id, name):
             value = await body(work, **arguments)
         outcome = {"state": "done", "reused": work.reused}
         return value

@@ -11,6 +11,9 @@ from bidloom.storage.records import create_record
 from bidloom.usage import Meter
 
 
+_AT_WORK: set["Work"] = set()
+
+
 class Work:
     def __init__(self, services: Services, run: Run, name: str) -> None:
         self.services = services
@@ -19,7 +22,20 @@ class Work:
         self.job = run.job
         self.name = name
         self.reused = False
-        self.meter = Meter(services.settings.max_run_tokens, lambda: self.store.get(run.id).tokens)
+        self.meter = Meter(services.settings.max_run_tokens, self._spent_elsewhere)
+
+    def __enter__(self) -> "Work":
+        _AT_WORK.add(self)
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        _AT_WORK.discard(self)
+
+    def _spent_elsewhere(self) -> int:
+        """Finished steps are on the run's record, and this process knows its unfinished ones."""
+        others = [w.meter for w in list(_AT_WORK) if w.run.id == self.run.id and w is not self]
+        unrecorded = sum(usage.tokens for meter in others for usage in meter.by_model.values())
+        return self.store.get(self.run.id).tokens + unrecorded
 
     async def inputs(self) -> Inputs:
         return await self.load(self.run.head.inputs, Inputs)
@@ -30,12 +46,25 @@ class Work:
     async def keep(self, record: Record) -> str:
         return await asyncio.to_thread(self.store.keep, self.run.id, record)
 
-    async def once(self, inputs: list[str], make: Callable[[], Awaitable[Record]]) -> str:
-        """The ref of this step's output for these inputs, made only if no attempt has made it."""
+    async def once[R: Record](
+        self,
+        inputs: list[str],
+        make: Callable[[], Awaitable[R]],
+        makeshift: Callable[[R], bool] | None = None,
+    ) -> str:
+        """The ref of this step's output for these inputs, made only if no attempt has made it.
+
+        A `makeshift` output serves this job alone, so that the next one tries for better.
+        """
         ref = f"runs/{self.run.id}/steps/{self.name}-{digest(__version__, *inputs)}"
-        self.reused = await asyncio.to_thread(self.store.records.read, ref) is not None
-        if not self.reused:
-            await asyncio.to_thread(create_record, self.store.records, ref, await make())
+        own = f"{ref}-{self.job.revision}-{self.job.attempt}"
+        for known in (ref, own) if makeshift else (ref,):
+            if await asyncio.to_thread(self.store.records.read, known):
+                self.reused = True
+                return known
+        output = await make()
+        ref = own if makeshift and makeshift(output) else ref
+        await asyncio.to_thread(create_record, self.store.records, ref, output)
         return ref
 
     async def note(self, **changes: object) -> None:

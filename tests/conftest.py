@@ -23,6 +23,7 @@ def pytest_configure():
         if name.startswith(_SERVICES) and not name.startswith("BIDLOOM_TEST_"):
             del os.environ[name]
     os.environ.update(QUIET)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # each test server would compile the app anew
 
 
 @pytest.fixture(autouse=True)

@@ -94,4 +94,5 @@ async def respond(request: HttpRequest, client: AsyncTaskHubGrpcClient) -> HttpR
 
 
 async def _on_error(request: Request, error: Exception) -> Response:
-    return problem(*explain(error))
+    # OpenAI's clients show an error's `message`, and RFC 9457 allows more members.
+    return problem(*explain(error), with_message=request.url.path.startswith("/v1/"))

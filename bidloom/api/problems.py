@@ -44,10 +44,13 @@ class Problem(Record):
     detail: str
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+def problem(
+    status: int, detail: str, headers: Mapping[str, str] | None = None, with_message: bool = False
+) -> JSONResponse:
     printable = detail.encode(errors="replace").decode()
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=printable)
-    return JSONResponse(body.model_dump(), status, headers, media_type=MEDIA_TYPE)
+    more = {"message": printable} if with_message else {}
+    return JSONResponse(body.model_dump() | more, status, headers, media_type=MEDIA_TYPE)
 
 
 def explain(error: Exception) -> tuple[int, str, Mapping[str, str] | None]:

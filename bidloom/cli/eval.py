@@ -14,7 +14,6 @@ from bidloom.cli.running import see_through
 from bidloom.errors import BadInput
 from bidloom.evaluation import Evaluation, Score, as_uploads, evaluation_of, score
 from bidloom.host.setup import embedded
-from bidloom.host.visit import Visit, visiting
 from bidloom.library.model import Case
 from bidloom.runs.releases import read_proposal, release_of
 from bidloom.runs.submission import Submission
@@ -47,20 +46,19 @@ def command(cases: tuple[str, ...], as_json: bool) -> None:
 
 async def _evaluate(rehearsal: Services, cases: list[Case]) -> Evaluation:
     scores = []
-    async with visiting(rehearsal) as visit:
-        for number, case in enumerate(cases, 1):
-            click.echo(f"[{number}/{len(cases)}] {case.id}", err=True)
-            scores.append(await _hold_out(visit, case))
+    for number, case in enumerate(cases, 1):
+        click.echo(f"[{number}/{len(cases)}] {case.id}", err=True)
+        scores.append(await _hold_out(rehearsal, case))
     return evaluation_of(scores)
 
 
-async def _hold_out(visit: Visit, case: Case) -> Score:
-    call = as_uploads(visit.services.library.opportunity(case.id) or [])
+async def _hold_out(rehearsal: Services, case: Case) -> Score:
+    call = as_uploads(rehearsal.library.opportunity(case.id) or [])
     started = time.perf_counter()
-    run = await see_through(visit, Submission(customer=case.customer, hold_out=[case.id]), call)
+    run = await see_through(rehearsal, Submission(customer=case.customer, hold_out=[case.id]), call)
     if run.state != "published":
         return Score(case=case.id, error=run.error, tokens=run.tokens)
-    proposal = read_proposal(visit.services.runs, release_of(run))
+    proposal = read_proposal(rehearsal.runs, release_of(run))
     return score(case.id, proposal, time.perf_counter() - started, run.tokens)
 
 

@@ -4,6 +4,7 @@ import asyncio
 import getpass
 import sys
 import threading
+import uuid
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import suppress
@@ -11,13 +12,14 @@ from pathlib import Path
 
 import click
 
+from bidloom.cli.output import put_files
 from bidloom.documents.model import Upload
-from bidloom.errors import BidloomError, Conflict
+from bidloom.errors import BidloomError, Conflict, NotFound
 from bidloom.host.setup import embedded
 from bidloom.host.visit import Visit, visiting
 from bidloom.runs import lifecycle
 from bidloom.runs.approvals import Approval, approvals_of, decide
-from bidloom.runs.intake import accept
+from bidloom.runs.intake import accept, run_id_for
 from bidloom.runs.model import Run
 from bidloom.runs.releases import read_file, release_of
 from bidloom.runs.status import summary_of
@@ -37,6 +39,11 @@ _STAGES = {
     "assemble": "Assembling",
     "publish": "Publishing",
 }
+_BY = "command line"
+_JOINED = (
+    "Another Bidloom is at work in this folder. A server takes this run with its own settings; "
+    "another command is waited for."
+)
 _QUESTIONS = {"research": "Send this to the web?", "sign_off": "Sign it off?"}
 
 
@@ -47,11 +54,7 @@ def open_services(settings: Settings) -> Services:
 
 
 def run_to_end(services: Services, submission: Submission, uploads: Sequence[Upload]) -> Run:
-    async def attend() -> Run:
-        async with visiting(services) as visit:
-            return await see_through(visit, submission, uploads)
-
-    run = asyncio.run(attend())
+    run = asyncio.run(see_through(services, submission, uploads))
     if run.released is None or run.state == "failed":
         raise BidloomError(run.error or f"The run was {run.state}.")
     for warning in release_of(run).warnings:
@@ -59,34 +62,35 @@ def run_to_end(services: Services, submission: Submission, uploads: Sequence[Upl
     return run
 
 
-async def see_through(visit: Visit, submission: Submission, uploads: Sequence[Upload]) -> Run:
-    services = visit.services
-    run = await visit.act(lambda: accept(services, submission, uploads, by="command line"))
-    if not visit.owns_hub:
-        click.echo("Another Bidloom owns this folder: the run uses its settings.", err=True)
-    try:
-        run = await _watch(visit, run.id)
-    except (asyncio.CancelledError, click.Abort):  # Ctrl+C
-        with suppress(Conflict):
-            await visit.act(lambda: lifecycle.cancel(services.runs, run.id))
-        raise
-    if not await visit.see_delivered(run):
-        click.echo("An event was not delivered. `bidloom serve` will go on trying.", err=True)
-    return run
+async def see_through(services: Services, submission: Submission, uploads: Sequence[Upload]) -> Run:
+    key = uuid.uuid4().hex
+    async with visiting(services, run_id_for(key)) as visit:
+        try:
+            await visit.act(lambda: accept(services, submission, uploads, key=key, by=_BY))
+            if not visit.owns_hub:
+                click.echo(_JOINED, err=True)
+            run = await _watch(visit)
+        except (asyncio.CancelledError, click.Abort):  # Ctrl+C
+            with suppress(Conflict, NotFound):
+                await visit.act(lambda: lifecycle.cancel(services.runs, visit.run_id))
+            raise
+        if not await visit.see_delivered(run):
+            click.echo("An event was not delivered. `bidloom serve` will go on trying.", err=True)
+        return run
 
 
 def write_files(services: Services, run: Run, folder: Path) -> None:
     release = release_of(run)
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in release.files:
-        (folder / name).write_bytes(read_file(services.runs, release, name))
+    put_files(folder, {name: read_file(services.runs, release, name) for name in release.files})
     counts = ", ".join(f"{count} {status}" for status, count in sorted(release.coverage.items()))
     click.echo(f"Requirements: {counts or 'none found'}.", err=True)
+    if release.draft:
+        raise BidloomError(f"It was not signed off. The files in {folder} are marked as drafts.")
 
 
-async def _watch(visit: Visit, run_id: str) -> Run:
+async def _watch(visit: Visit) -> Run:
     shown: set[str] = set()
-    async for run in visit.follow(run_id):
+    async for run in visit.follow():
         _show_progress(run, shown)
         if not run.active or run.stage == lifecycle.UNSIGNED:
             break

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from bidloom.cli.opportunity import proposal_options, takes_opportunity
+from bidloom.cli.output import put_files
 from bidloom.cli.remote import LOCAL_URL, Remote
 from bidloom.documents.model import Upload
 from bidloom.errors import BadInput, BidloomError
@@ -93,9 +94,9 @@ def _await_files(server: Remote, run_id: str) -> dict[str, str]:
 
 
 def _save(server: Remote, files: dict[str, str], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, path in files.items():
-        if for_buyer(name):
-            target = folder / Path(name).name
-            target.write_bytes(server.request("GET", path).content)
-            click.echo(f"Saved {target}", err=True)
+    sendable = {Path(name).name: path for name, path in files.items() if for_buyer(name)}
+    put_files(
+        folder, {name: server.request("GET", path).content for name, path in sendable.items()}
+    )
+    for name in sendable:
+        click.echo(f"Saved {folder / name}", err=True)

@@ -62,16 +62,18 @@ def write_private(path: Path, text: str) -> None:
 
 
 @asynccontextmanager
-async def hosting(services: Services, seat: Seat) -> AsyncIterator[Triggers]:
-    """Run the app's orchestrations, activities, timers and blob triggers. The seat is taken."""
+async def hosting(
+    services: Services, seat: Seat, only: str | None = None
+) -> AsyncIterator[Triggers]:
+    """Run the app's functions, once the seat is taken: for every run, or `only` for one."""
     triggers = Triggers(app_functions(), services.settings)
-    with closing(Ledger(seat.folder / "hub.db")) as ledger:
+    with closing(Ledger(seat.folder / "hub.db", only)) as ledger:
         orchestrators = triggers.by_name("orchestrationTrigger")
         hub = Hub(ledger, orchestrators, triggers.by_name("activityTrigger"))
         async with listening(hub) as triggers.client:
             seat.advertise(triggers.client)
             loops = [_watch(services, trigger) for trigger in triggers.of("blobTrigger")]
-            loops += [hub.run(), *map(_tick, triggers.of("timerTrigger"))]
+            loops += [hub.run(), *map(_tick, [] if only else triggers.of("timerTrigger"))]
             tasks = [asyncio.create_task(loop) for loop in loops]
             owner = asyncio.current_task()
             for task in tasks:

@@ -36,6 +36,7 @@ create index tasks_by_instance on tasks(instance);
 pragma user_version = {FORMAT};
 commit;
 """
+_SERVED = "instance in (select key from instances where id glob :only)"
 
 
 class Instance(NamedTuple):
@@ -66,7 +67,10 @@ def event(number: int = -1, **kind: Any) -> pb.HistoryEvent:
 class Ledger:
     """Writes belong inside `with ledger.transaction:`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, only: str | None = None) -> None:
+        """With `only`, pending work is given out just for instances whose id starts with it."""
+        self._scope: dict[str, object] = {"only": f"{only}*"}
+        self._served = _SERVED if only else "true"
         self.transaction = sqlite3.connect(path)
         self._run = self.transaction.execute
         for pragma in ("journal_mode = wal", "synchronous = full", "foreign_keys = on"):
@@ -135,11 +139,13 @@ class Ledger:
         self._run("insert into inbox(instance, due, event) values(?, ?, ?)", row)
 
     def due_instances(self, limit: int) -> list[int]:
-        due = "select instance from inbox where due <= ? order by due limit ?"
-        return [key for (key,) in self._run(due, (time.time(), limit))]
+        due = f"select instance from inbox where due <= :now and {self._served} order by due"
+        rows = self._run(f"{due} limit {limit}", self._scope | {"now": time.time()})
+        return [key for (key,) in rows]
 
     def next_due(self) -> float | None:
-        due: float | None = self._run("select min(due) from inbox").fetchone()[0]
+        first = f"select min(due) from inbox where {self._served}"
+        due: float | None = self._run(first, self._scope).fetchone()[0]
         return due
 
     def arrivals(self, instance: int) -> dict[int, pb.HistoryEvent]:
@@ -176,7 +182,8 @@ class Ledger:
         self._run("insert into tasks(instance, number, name, input) values(?, ?, ?, ?)", row)
 
     def tasks_after(self, key: int, limit: int) -> list[Task]:
-        rows = self._run("select * from tasks where key > ? order by key limit ?", (key, limit))
+        later = f"select * from tasks where key > :key and {self._served} order by key limit :most"
+        rows = self._run(later, self._scope | {"key": key, "most": limit})
         return [Task(*row) for row in rows]
 
 

@@ -1,4 +1,8 @@
-"""A command's stay at the task hub: as its owner, or as the client of whoever owns it."""
+"""A command's stay at the task hub: as its owner, or as the client of whoever owns it.
+
+As owner it works on its own run alone. The others were accepted under a server's settings, and
+must not be finished with another model, or with nobody to notify.
+"""
 
 import asyncio
 import time
@@ -19,7 +23,8 @@ _LAST_EVENT = {"published": "bidloom.proposal.published", "failed": "bidloom.run
 
 
 class Visit:
-    def __init__(self, services: Services, stack: AsyncExitStack) -> None:
+    def __init__(self, services: Services, run_id: str, stack: AsyncExitStack) -> None:
+        self.run_id = run_id
         self.services = services
         self.owns_hub = False
         self._stack = stack
@@ -31,11 +36,11 @@ class Visit:
         async with client, dispatching(self.services, client):
             return await asyncio.to_thread(action)
 
-    async def follow(self, run_id: str) -> AsyncIterator[Run]:
+    async def follow(self) -> AsyncIterator[Run]:
         """The run as it stands, over and over. The hub is taken over if its owner goes away."""
         while True:
             await self._hub()
-            yield await asyncio.to_thread(self.services.runs.get, run_id)
+            yield await asyncio.to_thread(self.services.runs.get, self.run_id)
             await asyncio.sleep(_POLL_SECONDS)
 
     async def see_delivered(self, run: Run) -> bool:
@@ -55,14 +60,19 @@ class Visit:
         while True:
             if not self.owns_hub and self._seat.take():
                 self._stack.callback(self._seat.leave)
-                await self._stack.enter_async_context(hosting(self.services, self._seat))
+                host = hosting(self.services, self._seat, only=self.run_id)
+                client = DurableFunctionsClient(
+                    (await self._stack.enter_async_context(host)).client
+                )
                 self.owns_hub = True
-            if client := self._seat.owner():
-                return client
+                async with client, dispatching(self.services, client) as dispatcher:
+                    await dispatcher.repair(only=self.run_id)
+            if binding := self._seat.owner():
+                return binding
             await asyncio.sleep(_POLL_SECONDS)
 
 
 @asynccontextmanager
-async def visiting(services: Services) -> AsyncIterator[Visit]:
+async def visiting(services: Services, run_id: str) -> AsyncIterator[Visit]:
     async with AsyncExitStack() as stack:
-        yield Visit(services, stack)
+        yield Visit(services, run_id, stack)

@@ -54,23 +54,34 @@ def ask(store: RunStore, job: Job, kind: ApprovalKind, items: list[str], hours: 
     """A later revision that would research the same texts keeps the decision already made."""
     approval = _new_or_standing(store, job, kind, items, hours)
 
+    def listed(run: Run) -> Run:
+        """The request that the run waits on comes last."""
+        others = [each for each in run.approvals if each != approval.id]
+        return run.but(approvals=[*others, approval.id]) if run.job == job else run
+
     def wait(run: Run) -> Run:
-        if approval.id not in run.approvals:
-            run = run.but(approvals=[*run.approvals, approval.id])
-        if approval.decision or run.job != job or not run.active:
+        if run.job != job or not run.active:
             return run
         return run.but(state="waiting", stage=STAGES[kind])
 
-    run = store.update(job.run, wait)
+    run = store.update(job.run, listed)
+    if run.job != job:
+        raise Conflict("A later revision has taken over.")
     create_record(store.records, f"approvals/{approval.id}", approval)
+    if approval.decision is None:
+        store.records.create(_pending_key(approval), b"")
+        run = store.update(job.run, wait)
     approval = get_approval(store, approval.id)
-    if not run.active:  # cancelled meanwhile, by a caller that could not yet see this request
+    if run.job != job and kind == "research":  # the later revision may want the same
+        return approval
+    if run.job != job or not run.active:  # ended by a caller that could not yet see this request
         return conclude(store, approval, "withdrawn", "Bidloom")
     withdraw(store, run, keep=approval.id)
     if approval.decision is None:
-        store.records.create(_pending_key(approval), b"")
         announce(store, run, "bidloom.approval.requested", approval.id, _summary(approval))
         store.outbox.strike(Errand(kind="start", job=job))
+    else:
+        store.records.delete(_pending_key(approval))
     return approval
 
 

@@ -33,7 +33,7 @@ class Dispatcher:
         self._store = services.runs
         self._client = client
 
-    async def repair(self) -> None:
+    async def repair(self, only: str | None = None) -> None:
         """Finish whatever a crash left between a write and its wake-up."""
         for key in await asyncio.to_thread(self._store.outbox.keys):
             try:
@@ -41,7 +41,7 @@ class Dispatcher:
             except Exception:
                 log.exception("The outbox entry %s cannot be read", key)
                 continue
-            if errand:
+            if errand and only in (None, errand.job.run):
                 await self.run(errand)
 
     async def run(self, errand: Errand) -> None:
@@ -85,7 +85,8 @@ class Dispatcher:
         approval = await asyncio.to_thread(find_approval, self._store, errand.subject)
         if approval is None or approval.decision is None:
             return _overdue(errand)
-        if (run.state, run.stage) != ("waiting", STAGES[approval.kind]):
+        awaited = (run.state, run.stage) == ("waiting", STAGES[approval.kind])
+        if not awaited or run.approvals[-1] != approval.id:
             return True
         if await self._status(run.job.instance) in _LIVE:
             await self._client.raise_orchestration_event(run.job.instance, approval.id)
@@ -105,13 +106,13 @@ class Dispatcher:
     async def _event(self, errand: Errand, run: Run) -> bool:
         if not await asyncio.to_thread(find_event, self._store, run.id, errand.subject):
             return _overdue(errand)
-        instance = f"event-{errand.subject}"
+        instance = f"{run.id}-event-{errand.subject}"
         if self._services.channels and await self._status(instance) is None:
             await self._schedule("notify", instance, {"run": run.id, "event": errand.subject})
         return True
 
     async def _erase(self, errand: Errand, run: Run) -> bool:
-        if run.stage != "deleting":
+        if run.stage != lifecycle.DELETING:
             return _overdue(errand)
         for job in run.jobs:
             await self._terminate(job.instance)

@@ -32,7 +32,7 @@ def accept(
     pack = gather(services, submission, uploads, TEXT_NAME)
     order = _order(submission)
     fingerprint = digest(order.model_dump_json(), *(part for upload in pack for part in upload))
-    run_id = digest(key or uuid.uuid4().hex)
+    run_id = run_id_for(key or uuid.uuid4().hex)
     if not store.find(run_id):
         if when_busy == "refuse":
             _check_capacity(services)
@@ -48,6 +48,11 @@ def accept(
     return run
 
 
+def run_id_for(key: str) -> str:
+    """Hashed, because Durable limits the length and the characters of an id."""
+    return digest(key)
+
+
 def gather(
     services: Services, body: Documents, uploads: Sequence[Upload], text_name: str
 ) -> list[Upload]:
@@ -61,6 +66,7 @@ def gather(
         raise TooLarge(f"Together the files are too large: the limit is {MAX_PACK_BYTES:,} bytes.")
     named: dict[str, Upload] = {}
     for upload in pack:
+        upload = upload._replace(name=upload.name.encode(errors="replace").decode())
         check_upload(upload)
         if named.setdefault(upload.name, upload).data != upload.data:
             raise BadInput(f"Two different files are named {upload.name}. Rename one.")

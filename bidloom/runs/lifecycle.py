@@ -12,6 +12,7 @@ from bidloom.runs.store import RunStore
 
 # A sign-off was refused or ran out. The run waits for a change, or to be retried.
 UNSIGNED = "unsigned"
+DELETING = "deleting"
 
 
 def cancel(store: RunStore, run_id: str) -> Run:
@@ -57,10 +58,12 @@ def retry(store: RunStore, run_id: str) -> Run:
     job = before.job.but(attempt=before.job.attempt + 1)
 
     def queued(run: Run) -> Run:
+        if run.stage == DELETING:
+            raise Conflict("The run is being deleted.")
         if run.job != before.job:
             return run
-        run = run.with_head(attempts=job.attempt, unreadable=False)
-        return run.but(state="queued", stage="queued", error=None)
+        run = run.with_head(attempts=job.attempt)
+        return run.but(state="queued", stage="queued", error=None, unreadable=[])
 
     with store.outbox.promise(Errand(kind="start", job=job)):
         return store.update(run_id, queued)
@@ -69,7 +72,7 @@ def retry(store: RunStore, run_id: str) -> Run:
 def delete(store: RunStore, run_id: str) -> None:
     run = store.get(run_id)
     with store.outbox.promise(Errand(kind="erase", job=run.job)):
-        store.update(run_id, lambda current: current.but(state="cancelled", stage="deleting"))
+        store.update(run_id, lambda current: current.but(state="cancelled", stage=DELETING))
 
 
 def erase(store: RunStore, run: Run) -> None:

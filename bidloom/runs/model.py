@@ -42,6 +42,7 @@ class Order(Record):
 class InputFile(Record):
     name: str
     ref: str
+    replaces: "InputFile | None" = None
 
 
 class ExpertAnswer(Record):
@@ -66,6 +67,10 @@ class Inputs(Record):
     edits: dict[str, Edit] = {}  # by section
     requests: dict[str, list[str]] = {}  # by section
 
+    @property
+    def files(self) -> list[InputFile]:
+        return [file for group in (self.pack, *self.addenda) for file in group]
+
 
 class Release(Record):
     """The files of one revision, which never change."""
@@ -87,8 +92,8 @@ class Revision(Record):
     at: datetime
     inputs: str  # ref
     key: str | None = None  # digest of the request's Idempotency-Key
+    fingerprint: str | None = None  # of the request, to tell a repeat from a clash of keys
     attempts: int = 1
-    unreadable: bool = False  # its documents could not be read, so nothing builds on it
     release: Release | None = None
     timeline: str | None = None  # ref of its steps, once a later revision has begun
 
@@ -129,6 +134,7 @@ class Run(Record):
     steps_planned: int = 0
     tokens: int = 0
     approvals: list[str] = []
+    unreadable: list[str] = []  # refs of files that the next change leaves behind
     trace: dict[str, str] = {}  # W3C trace context, so that all its steps share one trace
 
     @property

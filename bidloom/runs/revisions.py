@@ -8,6 +8,7 @@ from bidloom.errors import BadInput, Conflict, NotFound
 from bidloom.record import digest
 from bidloom.runs.approvals import withdraw
 from bidloom.runs.intake import TEXT_NAME, gather
+from bidloom.runs.lifecycle import DELETING
 from bidloom.runs.model import (
     Cause,
     Edit,
@@ -49,7 +50,9 @@ def amend(
     def amended(inputs: Inputs) -> Inputs:
         return inputs.but(addenda=[*inputs.addenda, files]) if adding else _replaced(inputs, files)
 
-    return _revise(store, run_id, "amendment", by, amended, key)
+    # Pasted text is named by its position, which a repeat would not share.
+    fingerprint = digest(amendment.mode, *(upload.data for upload in pack))
+    return _revise(store, run_id, "amendment", by, amended, key, fingerprint)
 
 
 def answer_gap(
@@ -117,9 +120,17 @@ def request_change(store: RunStore, run_id: str, section: str, request: str, *, 
 
 
 def current_inputs(store: RunStore, run: Run) -> Inputs:
-    """An amendment that could not be read is left behind by the next change."""
-    readable = [revision for revision in run.revisions if not revision.unreadable]
-    return store.load((readable or run.revisions)[-1].inputs, Inputs)
+    """What the next change builds on: everything but the amendments that could not be read."""
+
+    def readable(file: InputFile) -> InputFile:
+        return readable(file.replaces) if file.ref in run.unreadable and file.replaces else file
+
+    inputs = store.load(run.head.inputs, Inputs)
+    addenda = (
+        [file for file in map(readable, group) if file.ref not in run.unreadable]
+        for group in inputs.addenda
+    )
+    return inputs.but(pack=[*map(readable, inputs.pack)], addenda=[*filter(None, addenda)])
 
 
 def _section_ref(store: RunStore, run: Run, section: str, revision: int | None) -> str:
@@ -129,18 +140,30 @@ def _section_ref(store: RunStore, run: Run, section: str, revision: int | None) 
 
 
 def _replaced(inputs: Inputs, files: list[InputFile]) -> Inputs:
-    groups = [inputs.pack, *inputs.addenda]
-    known = [file.name for group in groups for file in group]
+    known = inputs.files
     by_name = {file.name.casefold(): file for file in files}
-    if strangers := by_name.keys() - {name.casefold() for name in known}:
-        if len(inputs.pack) == len(files) == 1:  # "RFP v2.pdf" can only mean the one document
-            return inputs.but(pack=files)
+    if len(known) == len(files) == 1 and _is_zip(known[0]) <= _is_zip(files[0]):
+        by_name = {known[0].name.casefold(): files[0]}  # "RFP v2.pdf" can only mean that one
+    if strangers := by_name.keys() - {file.name.casefold() for file in known}:
         raise BadInput(
             f"The run has no file named {by_name[min(strangers)].name} to replace. "
-            f"It has {', '.join(known)}."
+            f"It has {', '.join(file.name for file in known)}. A ZIP is replaced whole."
         )
-    pack, *addenda = ([by_name.get(f.name.casefold(), f) for f in group] for group in groups)
+
+    def latest(file: InputFile) -> InputFile:
+        new = by_name.get(file.name.casefold())
+        if new is None:
+            return file
+        # Two versions back are enough to fall back on, and the chain stays short.
+        earlier = file.replaces and file.replaces.but(replaces=None)
+        return new.but(replaces=file.but(replaces=earlier))
+
+    pack, *addenda = ([*map(latest, group)] for group in (inputs.pack, *inputs.addenda))
     return inputs.but(pack=pack, addenda=addenda)
+
+
+def _is_zip(file: InputFile) -> bool:
+    return file.name.lower().endswith(".zip")
 
 
 def _revise(
@@ -150,21 +173,32 @@ def _revise(
     by: str,
     change: Callable[[Inputs], Inputs],
     key: str | None = None,
+    fingerprint: str | None = None,
 ) -> Run:
     """A revision still at work is superseded: the new one reuses whatever it had finished."""
     key = key and digest(key)
     while True:
         before = store.get(run_id)
-        if key and any(revision.key == key for revision in before.revisions):
+        if first := next((each for each in before.revisions if key and each.key == key), None):
+            if first.fingerprint != fingerprint:
+                raise BadInput("That idempotency key was already used for a different amendment.")
             return before
-        if before.stage == "deleting" or len(before.revisions) >= MAX_REVISIONS:
-            raise Conflict(f"The run is being deleted, or has {MAX_REVISIONS:,} revisions.")
+        if len(before.revisions) >= MAX_REVISIONS:
+            raise Conflict(f"The run has {MAX_REVISIONS:,} revisions, which is the limit.")
         inputs = store.keep(run_id, change(current_inputs(store, before)))
         repeated = inputs == before.head.inputs and cause != "amendment"
         if repeated and before.state not in ("failed", "cancelled"):
             return before
         number = before.head.number + 1
-        revision = Revision(number=number, cause=cause, by=by, at=now(), inputs=inputs, key=key)
+        revision = Revision(
+            number=number,
+            cause=cause,
+            by=by,
+            at=now(),
+            inputs=inputs,
+            key=key,
+            fingerprint=fingerprint,
+        )
         stop = Errand(kind="stop", job=before.job)
         with store.outbox.promise(stop, Errand(kind="start", job=Job(run=run_id, revision=number))):
             withdraw(store, before, kind="sign_off")
@@ -174,6 +208,8 @@ def _revise(
 
 
 def _advanced(store: RunStore, head: Job, revision: Revision, run: Run) -> Run:
+    if run.stage == DELETING:
+        raise Conflict("The run is being deleted.")
     if run.job != head:
         return run
     run = run.with_head(timeline=store.keep(run.id, Timeline(steps=run.steps)))

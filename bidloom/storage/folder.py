@@ -37,8 +37,10 @@ class Folder:
         with self._staged(data) as staged, self._locked(key):
             if path.exists():
                 return False
-            path.parent.mkdir(parents=True, exist_ok=True)
-            staged.replace(path)
+            while staged.exists():
+                with suppress(FileNotFoundError):  # a delete has just pruned the empty folder
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    staged.replace(path)
         _flush(path.parent)
         return True
 
@@ -101,7 +103,10 @@ class Folder:
 def _flush(folder: Path) -> None:
     """A rename survives a power cut only once its folder is flushed. Windows has no such call."""
     if os.name == "posix":
-        handle = os.open(folder, os.O_RDONLY)
+        try:
+            handle = os.open(folder, os.O_RDONLY)
+        except FileNotFoundError:  # the file has been deleted again, and its folder pruned
+            return
         try:
             os.fsync(handle)
         finally:

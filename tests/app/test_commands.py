@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bidloom import sample
+from bidloom.cli.output import put_files
 from tests.agents.model_server import ModelServer
 from tests.app.conftest import research_settings
 from tests.support.server import BIDLOOM, BRIEF, run_bidloom
@@ -105,7 +106,7 @@ def test_a_bad_file_or_setting_is_one_line_naming_it(firm, tmp_path):
 def test_eval_drafts_a_case_without_citing_it_or_leaving_a_run(stocked_home, receiver):
     home = stocked_home()
     entries = json.loads(run_bidloom("library", "list", "--json", home=home).stdout)
-    cases = [entry["id"] for entry in entries if entry["kind"] == "case"][:2]
+    cases = [entry["id"] for entry in entries if entry["kind"] == "case"][2:4]
 
     done = run_bidloom("eval", *cases, "--json", home=home, **receiver.settings)
 
@@ -124,3 +125,18 @@ def test_a_held_out_case_is_not_cited(api):
 
     cases = cited(api.publish())
     assert cases and not cases & cited(api.publish(hold_out=list(cases)))
+
+
+def test_an_earlier_drafts_files_go_and_edited_ones_are_kept(tmp_path):
+    put_files(tmp_path, {"proposal.md": b"one", "proposal.docx": b"one", "answered-a.xlsx": b"a"})
+    (tmp_path / "proposal.docx").write_bytes(b"an evening's work")
+    (tmp_path / "notes.txt").write_bytes(b"mine")
+
+    put_files(tmp_path, {"proposal.md": b"two", "proposal.docx": b"two"})
+
+    assert {p.name: p.read_bytes() for p in tmp_path.glob("[!.]*")} == {
+        "proposal.md": b"two",
+        "proposal.docx": b"two",
+        "proposal.yours-1.docx": b"an evening's work",
+        "notes.txt": b"mine",
+    }

@@ -193,3 +193,35 @@ def test_a_saved_answer_serves_the_next_bid_and_a_removed_entry_is_not_cited(sto
         assert [change["action"] for change in added.json()["changes"]] == ["added"]
         found = api.approver.post("/api/library/ask", json={"question": asked}).json()
         assert found["passages"][0]["text"] == FEDRAMP
+
+
+def test_an_answer_given_behind_an_unreadable_amendment_is_kept(api):
+    run_id = api.publish()
+    gap = fedramp_gap(api, run_id)
+    broken = {"files": ("revised.pdf", b"%PDF-1.7 and then nothing")}
+    api.submitter.post(path(run_id, "amendments"), files=broken, data={"mode": "replace"})
+    answer(api, run_id, gap)
+    until(lambda: api.status(run_id)["state"] in ("failed", "published"))
+
+    revised(api, amend(api, run_id, text="The supplier must test backups."))
+    assert FEDRAMP[:-1] in api.file(run_id).text
+    assert "The supplier must encrypt data at rest." in requirements(api, run_id)
+
+
+def test_a_replacement_never_guesses_and_a_key_serves_one_amendment(api):
+    run_id = api.publish()
+    where = path(run_id, "amendments")
+    key = {"Idempotency-Key": "addendum"}
+    assert api.submitter.post(where, json={"text": "They must be quick."}, headers=key).is_success
+    assert api.submitter.post(where, json={"text": "Other."}, headers=key).status_code == 422
+    stranger = {"files": ("addendum-rev.md", b"They must be quicker.")}
+    assert api.submitter.post(where, files=stranger, data={"mode": "replace"}).status_code == 422
+    assert api.wait_for(run_id)["revision"] == 2
+
+
+def test_an_answer_that_no_longer_has_a_question_is_named(api):
+    run_id = api.publish()
+    revised(api, answer(api, run_id, fedramp_gap(api, run_id), by="Ines"))
+    status = revised(api, amend(api, run_id, text=BRIEF.replace("FedRAMP", "IRAP"), mode="replace"))
+    assert any("Ines" in warning for warning in status["warnings"])
+    assert FEDRAMP[:-1] not in api.file(run_id).text

@@ -7,9 +7,9 @@ import time
 from collections import Counter
 from contextlib import closing
 
-from tests.agents.model_server import Http, ModelServer, faithful
+from tests.agents.model_server import Http, ModelServer, faithful, hanging, rubbish
 from tests.app.conftest import model_settings, research_settings
-from tests.support.server import BRIEF, Server
+from tests.support.server import BRIEF, Server, run_bidloom
 from tests.support.waiting import until
 
 RUNS = "/api/opportunities"
@@ -193,3 +193,28 @@ def test_a_full_backlog_is_refused_and_old_runs_are_retired(stocked_home):
         released.set()
         api.wait_for(second)
         api.wait_for(third)
+
+
+def test_a_command_leaves_the_servers_runs_to_the_server(stocked_home, receiver, tmp_path):
+    with (
+        ModelServer(hanging) as model,
+        Server(stocked_home(), **model_settings(model), **receiver.settings) as api,
+    ):
+        run_id = api.submit()
+        until(lambda: model.requests)
+        api.kill()
+        run_bidloom("draft", "--text", BRIEF, "--out", tmp_path, home=api.home)
+        model.behaviour = rubbish
+        api.start()
+
+        api.wait_for(run_id)
+        assert_one_proposal_and_one_event(api, receiver, run_id)
+        sections = api.file(run_id, "proposal.json").json()["sections"]
+        assert any(section["notice"] for section in sections)
+
+        # What stood in for the model's text is not kept once the model is well again.
+        model.behaviour = faithful
+        api.submitter.post(f"{RUNS}/{run_id}/amendments", json={"text": "They must be quick."})
+        api.wait_for(run_id, revision=2)
+        sections = api.file(run_id, "proposal.json").json()["sections"]
+        assert not any(section["notice"] for section in sections)
