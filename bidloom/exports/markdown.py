@@ -30,7 +30,7 @@ def render_markdown(proposal: Proposal, *, draft: bool = False) -> str:
     blocks = [f"# {escape(proposal.title)}"]
     if draft:
         blocks.append(f"**{DRAFT_MARK}**")
-    if proposal.customer or proposal.firm:
+    if proposal.byline:
         blocks.append(escape(proposal.byline))
     if proposal.notices:
         blocks.append("> " + escape(" ".join(proposal.notices)))

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
-from bidloom.library.model import Finding, Passage
+from bidloom.library.model import Case, Finding, Passage
 from bidloom.text.figures import figures
 from bidloom.writing.model import Line
-from bidloom.writing.phrasing import WE_WILL
-from bidloom.writing.stock import NEGATIVE, Candidate, Stock, declines, fingerprint, subjects
+from bidloom.writing.phrasing import WE_WILL, is_measured
+from bidloom.writing.stock import NEGATIVE, Candidate, Stock, declines, fingerprint, stems, subjects
+from bidloom.writing.topics import ABOUT_US, part_of_bid
 
 _USE_WEIGHT = {"precedent": 0.6}
 _NEARLY_AS_GOOD = 0.7
 _ACHIEVED = re.compile(r"\b[Ww]e\b|%|\bfrom .+ to \w")
-_OFFERS = re.compile(r"\b(?:will|propose)\b")
 _NOT_PROSE = 0.7
 _LEAST_ECHO = {"partial": 0.45, "answered": 0.25}
+_LEAST_IN_A_CELL = 0.55
 _LONG = 8  # subjects in a requirement
 _SAME_WORDS = 0.75  # share of terms at which two sentences say the same thing
 
@@ -28,11 +30,18 @@ class Need:
     own: str = ""
     lead_in: str = ""
     finding: Finding = field(default_factory=lambda: Finding(id="", status="gap", reason=""))
+    topics: tuple[str, ...] = ()  # of its section
+    is_cell: bool = False  # the answer goes into the buyer's own spreadsheet
     chosen: list[Candidate] = field(default_factory=list)
 
     @property
     def text(self) -> str:
         return f"{self.lead_in} {self.own}"
+
+    @property
+    def is_unsure_cell(self) -> bool:
+        """A near miss in a buyer's cell reads as our answer, so the sentence itself must fit."""
+        return self.is_cell and self.finding.status == "partial"
 
     @property
     def room(self) -> int:
@@ -48,18 +57,35 @@ def _is_sized_offer(line: Line) -> bool:
 
 
 def _reads_well(line: Line) -> bool:
-    """Any other precedent can only be given as a quotation."""
+    """Any other precedent needs a frame before it."""
     return line.use != "precedent" or bool(WE_WILL.match(line.quote))
 
 
 def _is_headline(line: Line) -> bool:
-    return line.use == "result" and bool(figures(line.quote) and _ACHIEVED.search(line.quote))
+    return line.use == "result" and bool(is_measured(line.quote) and _ACHIEVED.search(line.quote))
 
 
 class Allocator:
     def __init__(self, stock: Stock) -> None:
         self._stock = stock
         self._taken: set[str] = set()
+        self._shared: set[str] = set()
+        self._start: Case | None = None
+
+    @property
+    def has_start(self) -> bool:
+        return self._start is not None
+
+    def start_from(self, case: Case | None, lines: Iterable[Line]) -> None:
+        """These lines of the nearest bid are said already. They may answer requirements too, and
+        no other bid's design is mixed in with them."""
+        self._shared = {fingerprint(line.quote) for line in lines}
+        self._start = case
+
+    def can_answer(self, asked: str, finding: Finding) -> bool:
+        """Whether the best sentence for a requirement needs no framing."""
+        ranked = self._ranked(Need(0, asked, "", finding)) if finding.status != "gap" else []
+        return any(best.line.use not in ("precedent", "design") for _, best in ranked[:1])
 
     def reserve(self, lines: Iterable[Line]) -> None:
         self._taken.update(fingerprint(line.quote) for line in lines)
@@ -76,10 +102,14 @@ class Allocator:
             options = ranked[need.finding.id]
             good = [c for score, c in options if score >= options[0][0] * _NEARLY_AS_GOOD]
             # A sentence that two requirements need is shared, and assembly points back to it.
-            self._take(need, next((c for c in good if c.key not in self._taken), good[0]))
-        for need in served:
+            said = (c for _, c in options if c.key in self._shared)
+            free = (c for c in good if c.key not in self._taken)
+            self._take(need, next(chain(said, free), good[0]))
+        growing = [need for need in served if need.chosen[-1].key not in self._shared]
+        growing = [need for need in growing if not need.is_unsure_cell]
+        for need in growing:
             self._cover(need, [candidate for _, candidate in ranked[need.finding.id]])
-        for need in served:
+        for need in growing:
             self._round_out(need)
         return {need.finding.id: self._in_order(need.chosen) for need in served}
 
@@ -92,7 +122,7 @@ class Allocator:
         options = [option for option in options if not _is_sized_offer(option[0].line)]
         options = [o for o in options if stories or o[0].line.use != "result"]
         options = [o for o in options if _reads_well(o[0].line)] or [
-            o for o in options if _OFFERS.search(o[0].line.quote)
+            o for o in options if o[0].offers
         ][:1]
         options.sort(key=lambda option: option[0].line.use == "precedent")
         need = Need(words)
@@ -124,6 +154,8 @@ class Allocator:
         for rank, passage in enumerate(p for p in finding.passages if p.id in finding.supporting):
             titled = self._share(asked & subjects(passage.heading), whole)
             for candidate in self._stock.of(passage):
+                if not self._may_answer(need, candidate, passage):
+                    continue
                 score = self._share(asked & candidate.terms, whole) + titled / 3 + 0.2 / (1 + rank)
                 if finding.declined and NEGATIVE.search(candidate.line.quote):
                     score += 1
@@ -134,17 +166,32 @@ class Allocator:
         if not finding.declined:
             # An open item is better than an answer to some other question.
             least = _LEAST_ECHO[finding.status]
+            least = _LEAST_IN_A_CELL if need.is_unsure_cell else least
             scored = [pair for pair in scored if self._echo(need, pair[1]) >= least]
         return sorted(scored, key=lambda pair: -pair[0])
 
+    def _may_answer(self, need: Need, candidate: Candidate, passage: Passage) -> bool:
+        if not passage.case or passage.question:
+            return True
+        parrots = not candidate.is_prose and len(candidate.terms - subjects(need.text)) < 3
+        if parrots and candidate.key not in self._shared:
+            return False  # a list item that only repeats the requirement
+        if part_of_bid(passage) in ABOUT_US:  # who we are is no answer to what we will build
+            return not {"architecture", "services"}.intersection(need.topics[:1])
+        general = need.finding.status == "answered" and candidate.line.use in ("plan", "fact")
+        return general or self._start in (None, passage.case)
+
     def _echo(self, need: Need, candidate: Candidate) -> float:
         """The share of a requirement that a sentence and its heading speak of."""
+        if need.is_unsure_cell:
+            said = stems(need.own)
+            return len(said & candidate.terms) / max(len(said), 3)
         asked = subjects(need.own)
         heading = self._stock.passages[candidate.line.source].heading.rpartition(" > ")[2]
         shared = asked & (candidate.terms | subjects(heading))
         measured = _measures(need.own) & _measures(candidate.line.quote)
-        stems = sum(subject[0].isalnum() for subject in shared)
-        distinct = max(stems, len(shared) - stems)  # a word and its synonym count once
+        plain = sum(subject[0].isalnum() for subject in shared)
+        distinct = max(plain, len(shared) - plain)  # a word and its synonym count once
         enough = 2 if need.finding.status == "partial" else 1
         if enough > 1 and not candidate.is_prose and candidate.line.use == "fact":
             return 0  # a fragment of policy is worth quoting only where it is the whole answer
@@ -210,4 +257,5 @@ class Allocator:
             for source in sources
         ]
         runs.sort(key=lambda run: all(line.use in ("result", "precedent") for line in run))
-        return [line for run in runs for line in run]
+        lines = (line for run in runs for line in run)
+        return [line.but(adapted=fingerprint(line.quote) in self._shared) for line in lines]

@@ -10,6 +10,7 @@ from bidloom.checks.disclosure import Disclosure
 from bidloom.library.model import Finding, Status
 from bidloom.shredding.model import Requirement
 from bidloom.writing.model import SUMMARY, Author, Bid, Part, Plan, Removal, Section, Sentence
+from bidloom.writing.nearest import addressed
 from bidloom.writing.numbers import BuyersNumbers
 from bidloom.writing.phrasing import GAP_OPENING, SEE, gap, label
 from bidloom.writing.proposal import Compliance, Gap, Proposal
@@ -45,11 +46,12 @@ class _Place(NamedTuple):
 
     def seen_from(self, other: "_Place") -> str:
         if self.section == other.section:
-            return self.number or "the answers above"
+            return self.number or "the text above"
         return f"{self.number} under “{self.section}”".removeprefix(" under ")
 
 
 def assemble(bid: Bid, plan: Plan, sections: list[Section], notices: list[str]) -> Proposal:
+    bid = addressed(bid)
     drafted = {section.id: section for section in sections}
     ordered = [drafted[brief.id] for brief in plan.sections if brief.id in drafted]
     editor = _Editor(bid, plan, ordered)
@@ -102,6 +104,7 @@ class _Editor:
         told = (excerpt.text for excerpt in (*shred.background, *shred.outline))
         self._buyers_words = "\n".join([*asked, *told]).casefold()
         self._first: dict[str, _Place] = {}  # where each sentence first stood
+        self._in_runs = _runs(plan, sections)
 
     def edit(self, section: Section) -> Section:
         title = self._discreet(label(section.title)) or label("Further information")
@@ -118,7 +121,7 @@ class _Editor:
                 opens = not parts or parts[-1].kind == "heading"
                 guarded = self._without_repeats(guarded, place, opens)
             if guarded.every and not self._is_idle(guarded):
-                parts.append(self._numbers.added_to(guarded))
+                parts.append(self._numbers.added_to(guarded, place.number))
         if section.written_by != "person":
             parts = _without_empty_headings(parts)
         notice = section.notice and self.disclosure.clean(section.notice)
@@ -184,7 +187,9 @@ class _Editor:
         kept: list[Sentence] = []
         pointers: dict[str, _Place] = {}
         for sentence in reversed(part.sentences):
-            first = self._first.get(_substance(sentence))
+            quotes = (c.quote for c in sentence.citations if sentence.requirements)
+            first = next(filter(None, map(self._in_runs.get, quotes)), None)
+            first = first or self._first.get(_substance(sentence))
             needed = (kept and leans(kept[-1].text)) or self._by_expert(sentence)
             if first and not needed:
                 pointers |= dict.fromkeys(sentence.requirements, first)
@@ -239,6 +244,19 @@ class _Editor:
         )
 
 
+def _runs(plan: Plan, sections: Sequence[Section]) -> dict[str, _Place]:
+    """Where the runs of the nearest bid stand, by quote. They stay whole, and answers point
+    to them."""
+    adapted = {line.quote for brief in plan.sections for line in brief.lines if line.adapted}
+    return {
+        citation.quote: _Place(section.id, section.title)
+        for section in sections
+        for sentence in section.sentences
+        for citation in sentence.citations
+        if citation.quote in adapted and not sentence.requirements
+    }
+
+
 def _without_empty_headings(parts: list[Part]) -> list[Part]:
     followed = zip(parts, [*parts[1:], None], strict=False)
     return [
@@ -280,7 +298,7 @@ def _gaps(
             yield Gap(id=section.id, question=f"{section.title}: {what}", section=section.id)
         for row in by_section.pop(section.id, []):
             rest = responses[row.id].open if row.status == "partial" else []
-            question = f"{row.wording} Still needed: {_wanted(rest[0])}." if rest else row.wording
+            question = f"{row.wording} Still needed: {_wanted(rest[0])}" if rest else row.wording
             yield Gap(id=row.id, question=question, section=section.id)
     for row in (row for rest_of_rows in by_section.values() for row in rest_of_rows):
         yield Gap(id=row.id, question=row.wording, section=row.section or "")

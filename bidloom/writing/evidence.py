@@ -1,19 +1,19 @@
 """Asks the library about an opportunity: its nearest past bids, then evidence for each part."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from bidloom.library.model import Match, Passage, Question
+from bidloom.library.model import Match, Question
 from bidloom.shredding.model import Shred
 from bidloom.writing.model import Evidence
+from bidloom.writing.nearest import is_short
 from bidloom.writing.topics import TOPICS, topic_of_passage
 
 if TYPE_CHECKING:
     from bidloom.library.library import Library
 
-_NEAREST_BIDS = 3
-_PER_TOPIC = 4  # passages from one bid
+_NEAREST_BIDS = 4
+_OF_A_BID = 60  # passages
 
 
 def match_opportunity(
@@ -40,15 +40,12 @@ def gather_evidence(
         [*asked, *general], linked=linked, exclude=exclude, buyer=shred.facts.issuer
     )
     nearest = (passage for finding in found[len(asked) :] for passage in finding.passages)
-    related = [p for case in linked[:_NEAREST_BIDS] for p in _by_topic(library.passages(case))]
+    cases = linked[:_NEAREST_BIDS]
+    if is_short(shred):
+        # A short brief may resemble no call, and still be what some bid offered.
+        others = (p.case.id for p in found[0].passages if p.case and p.case.id not in cases)
+        cases += list(dict.fromkeys(others))[:_NEAREST_BIDS]
+    related = [passage for case in cases for passage in library.passages(case)[:_OF_A_BID]]
     related += [passage for passage in nearest if not passage.case and topic_of_passage(passage)]
     unique = list({passage.id: passage for passage in related}.values())
     return Evidence(findings=found[: len(asked)], related=unique)
-
-
-def _by_topic(passages: Iterable[Passage]) -> Iterable[Passage]:
-    counts = Counter[str]()
-    for passage in passages:
-        if (topic := topic_of_passage(passage)) and counts[topic] < _PER_TOPIC:
-            counts[topic] += 1
-            yield passage

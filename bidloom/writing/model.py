@@ -11,8 +11,11 @@ from bidloom.usage import Meter
 type Author = Literal["reuse", "model", "person"]
 # How a line may be used: as a fact about the firm; a result it delivered; our plan for this
 # buyer; a design that a bid described, which can be proposed again; a precedent (an offer that
-# was particular to another project); context; the buyer's goal; or a row of the timeline.
-type Use = Literal["fact", "result", "plan", "design", "precedent", "context", "goal", "phase"]
+# was particular to another project); context; the buyer's goal; a row of the timeline; or
+# part of a milestone in a past bid's plan.
+type Use = Literal[
+    "fact", "result", "plan", "design", "precedent", "context", "goal", "phase", "milestone"
+]
 
 SUMMARY = "summary"
 
@@ -21,7 +24,7 @@ class Evidence(Record):
     """What the library holds for one opportunity."""
 
     findings: list[Finding] = []
-    related: list[Passage] = []  # for the sections that no requirement asks for
+    related: list[Passage] = []  # the nearest bids in order, and reference material by topic
 
 
 class Answer(Record):
@@ -66,6 +69,9 @@ class Line(Citation):
     """A sentence or table row of a passage, given to one place in the proposal."""
 
     use: Use = "fact"
+    adapted: bool = False  # part of a run from the nearest bid, which one heading frames
+    opens: Literal["paragraph", "bullet", "row"] | None = None  # in such a run
+    name: str = ""  # a milestone's
 
 
 class Ask(Record):

@@ -25,8 +25,9 @@ class BuyersNumbers:
         distinct = list(dict.fromkeys(spans))
         return ", ".join(distinct) if len(distinct) <= _MOST else f"from {found[0][1]}"
 
-    def added_to(self, part: Part) -> Part:
-        """Before a requirement's heading, and after an open item in a list."""
+    def added_to(self, part: Part, heading: str) -> Part:
+        """Before a requirement's heading, and after an open item that stands by itself.
+        `heading` is the number of the heading that the part is under."""
 
         def numbered(sentence: Sentence) -> Sentence:
             number, text = self.of(sentence.requirements), sentence.text
@@ -36,4 +37,6 @@ class BuyersNumbers:
                 text = f"{text.removesuffix(']')} ({number})]"
             return sentence.but(text=text)
 
-        return part.map(numbered) if part.kind in ("heading", "bullet") else part
+        alone = [s.kind for s in part.sentences] == ["gap"]
+        apart = alone and self.of(part.sentences[0].requirements) != heading
+        return part.map(numbered) if apart or part.kind in ("heading", "bullet") else part

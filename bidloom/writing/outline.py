@@ -3,35 +3,33 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from bidloom.checks.injection import is_instruction
 from bidloom.errors import BadInput
-from bidloom.library.model import Finding, Passage
-from bidloom.record import digest
-from bidloom.shredding.model import Excerpt, Requirement, Shred
+from bidloom.library.model import Case, Finding, Passage
+from bidloom.shredding.model import Requirement
 from bidloom.text.figures import figures
 from bidloom.text.sentences import split_sentences
+from bidloom.writing.adapting import Adapter
 from bidloom.writing.allocation import Allocator, Need
+from bidloom.writing.background import background
 from bidloom.writing.model import SUMMARY, Ask, Bid, Line, Plan, SectionBrief, Use
+from bidloom.writing.nearest import SHORT_BRIEF, addressed
 from bidloom.writing.phrasing import GOAL
 from bidloom.writing.placement import Slot, heading_of, place
-from bidloom.writing.stock import Stock, turns_down
+from bidloom.writing.related import by_topic, may_open
+from bidloom.writing.stock import Stock, fingerprint, turns_down
 from bidloom.writing.style import read_setting
 from bidloom.writing.timeline import phases
-from bidloom.writing.topics import topic_of_passage
+from bidloom.writing.topics import ABOUT_US, part_of_bid, topic_of_passage
 
 RESEARCH = "public-research"
 _WORDS_PER_PAGE = 350  # leaves room for headings and tables
 _ANSWER_WORDS = 85
 _OPENING_WORDS = 150
 _BACKGROUND_SENTENCES = 6
-_SHORT_BRIEF = 8  # requirements
-# What a past bid says on these was true of that bid alone.
-_OF_ONE_BID = ("situation", "timeline", "team", "support", "criteria", "price")
-_WE = re.compile(r"(?:^|\. )(?:We|Our) ", re.M)
-_RULE = re.compile(r"\b(?:must|shall|should|required to)\b")
-_STORY = re.compile(r"\b(?:I|[Mm]y) ")  # a user story is no background
 _PROFILE = re.compile(
     r"(?:We|[A-Z][^.]{1,50}?) (?:is|are) an? [^.]*"
     r"\b(?:compan|firm|consultan|provider|agency|business|partner|studio)"
@@ -57,6 +55,7 @@ def load_outline(path: Path) -> list[str]:
 def plan_outline(bid: Bid, previous: Plan | None) -> Plan:
     """Whatever `previous` chose stands for as long as its evidence does, so that a change to
     one requirement redrafts one section."""
+    bid = addressed(bid)
     planner = _Planner(bid, previous)
     sections = planner.briefs()
     if bid.research:
@@ -88,21 +87,23 @@ class _Planner:
         self._allocator = Allocator(self._stock)
         self._findings = {finding.id: finding for finding in bid.findings}
         self._answers = {answer.gap: answer.passage for answer in bid.answers}
-        self._background = _background(bid.shred)
+        self._background = background(bid.shred)
         given = (*self._background, *bid.enterprise, *self._answers.values())
         self._passages = self._stock.passages | {passage.id: passage for passage in given}
         self._slots = place(bid, previous)
         self._enterprise = self._route_enterprise()
-        self._slots = [slot for slot in self._slots if self._is_wanted(slot)]
         self._earlier = {brief.id: brief for brief in previous.sections} if previous else {}
         self._same_limit = bool(previous and previous.page_limit == bid.shred.facts.page_limit)
-        self._related: dict[str | None, list[Passage]] = defaultdict(list)
-        for passage in bid.related:
-            self._related[topic_of_passage(passage)].append(passage)
+        self._related = by_topic(bid)
+        self._adapter = Adapter(bid, self._stock, self._slots)
 
     def briefs(self) -> list[SectionBrief]:
         openings = {s.id: kept for s in self._slots if (kept := self._kept_opening(s)) is not None}
-        self._allocator.reserve(line for lines in openings.values() for line in lines)
+        openings |= self._adapted(openings)
+        self._slots = [slot for slot in self._slots if self._is_wanted(slot) or slot.id in openings]
+        opened = [line for lines in openings.values() for line in lines]
+        self._allocator.reserve(opened)
+        self._allocator.start_from(self._start(openings), (line for line in opened if line.adapted))
         for slot in self._slots:
             if slot.id not in openings and "timeline" in slot.topics:
                 openings[slot.id] = phases(self._related["timeline"], self._stock)
@@ -111,6 +112,46 @@ class _Planner:
         for slot in sorted(self._slots, key=lambda slot: SUMMARY in slot.topics):
             openings[slot.id] = openings.get(slot.id) or self._opening(slot, answers)
         return [self._brief(slot, openings[slot.id], answers) for slot in self._slots]
+
+    def _adapted(self, kept: dict[str, list[Line]]) -> dict[str, list[Line]]:
+        """Where the library cannot answer point by point, a section starts from the nearest bid.
+        A revision keeps the start that it had, or its lack of one, while the library allows."""
+        self._adapter.reserve(line for lines in kept.values() for line in lines)
+        if self._same_limit:
+            briefs = self._earlier.values()
+            was_adapted = any(line.adapted for brief in briefs for line in brief.lines)
+            known = {passage.case for brief in briefs for passage in brief.passages}
+            if self._start(kept) or (not was_adapted and self._adapter.case in known):
+                return {}
+        if self._is_answered([r for slot in self._slots for r in slot.requirements]):
+            return {}
+        thin = [slot for slot in self._slots if not self._has_own_start(slot)]
+        adapted = {}
+        for slot in sorted(thin, key=lambda slot: SUMMARY not in slot.topics):
+            if slot.id not in kept and SUMMARY in slot.topics:
+                adapted[slot.id] = self._adapter.pitch()
+            elif slot.id not in kept:
+                adapted[slot.id] = self._adapter.section(slot, partial(self._room, slot, 2))
+        return {id: lines for id, lines in adapted.items() if lines}
+
+    def _start(self, openings: dict[str, list[Line]]) -> Case | None:
+        """The bid whose design the sections start from."""
+        sources = (self._passages[x.source] for xs in openings.values() for x in xs if x.adapted)
+        return next((p.case for p in sources if part_of_bid(p) not in ABOUT_US), None)
+
+    def _is_answered(self, requirements: list[Requirement]) -> bool:
+        """Whether most have an answer that can stand as it is, in sentences of our own."""
+        findings = (self._findings.get(requirement.id) for requirement in requirements)
+        needs = zip(requirements, findings, strict=True)
+        answered = [r for r, f in needs if f and self._allocator.can_answer(r.text, f)]
+        return len(answered) > len(requirements) / 2
+
+    def _has_own_start(self, slot: Slot) -> bool:
+        """The firm's reference documents come before any one bid."""
+        if "timeline" in slot.topics:
+            return bool(phases((p for p in self._related["timeline"] if not p.case), self._stock))
+        standing = (p for t in slot.topics for p in self._related[t] if t != "architecture")
+        return any(not p.case and may_open(slot.topics[0], p) for p in standing)
 
     def _is_wanted(self, slot: Slot) -> bool:
         given = slot.requirements or slot.id in self._enterprise or slot.id in self._answers
@@ -153,7 +194,10 @@ class _Planner:
                 if still and self._same_limit:
                     kept[finding.id] = lines
                 else:
-                    needs.append(Need(room, requirement.text, requirement.lead_in, finding))
+                    asks = requirement.kind == "question" and bool(requirement.place.sheet)
+                    need = Need(room, requirement.text, requirement.lead_in, finding)
+                    need.topics, need.is_cell = slot.topics, asks
+                    needs.append(need)
         self._allocator.reserve(line for lines in kept.values() for line in lines)
         return kept | self._allocator.answer(needs)
 
@@ -181,9 +225,13 @@ class _Planner:
         said += [line for r in slot.requirements for line in answers.get(r.id, [])]
         if "metrics" in slot.topics and all(line.use != "result" for line in said):
             return self._allocator.headlines(self._related["metrics"], 1 if said else 2)
-        if said and len(self._findings) > _SHORT_BRIEF:
+        if self._allocator.has_start:
+            passages = [p for t in slot.topics for p in self._related[t] if not p.case]
+            passages = [p for p in passages if may_open(slot.topics[0], p)]
+            return self._allocator.fill(passages, 3, self._room(slot, 2, _OPENING_WORDS))
+        if said and len(self._findings) > SHORT_BRIEF:
             return []
-        passages = [p for topic in slot.topics for p in self._related[topic] if _opens(topic, p)]
+        passages = [p for topic in slot.topics for p in self._related[topic] if may_open(topic, p)]
         room = self._room(slot, 2, _OPENING_WORDS)
         return self._allocator.fill(
             passages,
@@ -224,13 +272,18 @@ class _Planner:
             goals = lines  # so short a brief opens with its point
         return [line.but(use="goal") for line in goals[:1]]
 
+    def _is_second_hand(self, line: Line, asked: str) -> bool:
+        """A precedent is, unless it is our answer to this very question."""
+        question = self._passages[line.source].question
+        return line.use == "precedent" and fingerprint(question) != fingerprint(asked)
+
     def _ask(self, requirement: Requirement, lines: list[Line]) -> Ask:
         finding = self._findings.get(requirement.id) or Finding(id="", status="gap", reason="")
         asked = requirement.text
         status, declined = finding.status if lines else "gap", finding.declined and bool(lines)
         missing = list(dict.fromkeys([*finding.missing, *_only_offered_before(asked, lines)]))
         if lines and not declined:
-            second_hand = all(line.use == "precedent" for line in lines)
+            second_hand = all(self._is_second_hand(line, asked) for line in lines)
             status = "partial" if second_hand or missing != finding.missing else status
         if answer := self._answers.get(requirement.id):
             # The expert has the last word, over a library that may be out of date.
@@ -251,18 +304,6 @@ class _Planner:
         )
 
 
-def _opens(topic: str, passage: Passage) -> bool:
-    """Whether a passage may be put to the buyer unasked. Much of a firm's reference material
-    is rules for its own staff, so it must speak as "we", or state how data is protected."""
-    if passage.case:
-        return topic not in _OF_ONE_BID
-    if passage.question or topic in ("situation", "timeline"):
-        return False
-    return bool(_WE.search(passage.text)) or (
-        topic == "security" and not _RULE.search(passage.text)
-    )
-
-
 def _only_offered_before(asked: str, lines: list[Line]) -> list[str]:
     """The buyer's figures that only a precedent meets. An old offer is no commitment."""
     offered = [f for line in lines if line.use == "precedent" for f in figures(line.quote)]
@@ -273,19 +314,4 @@ def _only_offered_before(asked: str, lines: list[Line]) -> list[str]:
         if not wanted.is_count
         and any(wanted.dimension == figure.dimension for figure in offered)
         and not any(map(wanted.equals, standing))
-    ]
-
-
-def _background(shred: Shred) -> list[Passage]:
-    """One passage for each file, with no page, so that repaging the tender redrafts nothing."""
-    told: list[Excerpt | Requirement] = [e for e in shred.background if not _STORY.search(e.text)]
-    if not any(GOAL.match(excerpt.text) for excerpt in told):
-        told += [r for r in shred.requirements[:10] if r.kind == "work" and GOAL.match(r.text)][:1]
-    files: dict[str, list[str]] = defaultdict(list)
-    for excerpt in told:
-        files[excerpt.place.file].append(excerpt.text)
-    texts = {name: "\n".join(sentences) for name, sentences in files.items()}
-    return [
-        Passage(id=digest("opportunity", text), tier="opportunity", document=name, text=text)
-        for name, text in texts.items()
     ]

@@ -1,15 +1,18 @@
 """The few words that the reuse writer adds: captions, open items and the framing of old text."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import dropwhile, islice
 
 from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.tense import stance
+from bidloom.checks.words import LINK
 from bidloom.library.model import Passage
 from bidloom.text.figures import figures
 from bidloom.text.words import STOP_WORDS
 from bidloom.writing.model import Ask, Citation, Line, Sentence
+from bidloom.writing.topics import ABOUT_US, topic_of_passage
 
 GAP_OPENING = "[Input needed: "
 CONFIRM = "confirm that this answer is complete"
@@ -47,14 +50,17 @@ _BREAKS = (
 )
 _SPEAKS = re.compile(r"\b(?:[Ww]e|[Oo]ur|us|[Yy]our?)\b")  # the buyer's "we" is not ours
 _DEMAND = re.compile(r"\?|^[A-Z][^,;]{2,60} (?:must|shall|should) ")
+_PROPOSALS = re.compile(r"^(?:proposals|bids|tenders|quotes) for ")
+_DANGLING = ("of", "to", "for", "and", "or", "the", "a", "and/or")
 _CAPTION_WORDS = 16
 _TERSE_WORDS = 8
 _MOST_ITEMS = 6
-_IN_THE_TABLE = "as listed in the compliance table"
 _PLACED = re.compile(r"^(?:For|At|In|On) |\bfor an? |^We (?:learn|found that)")
 _OPENERS = "every after before between during within more most both one two three over through once"
 _COMMON_OPENERS = STOP_WORDS.union(_OPENERS.split())
-_EARLIER = re.compile("On an earlier project, |From an earlier project: ")
+_EARLIER = re.compile(
+    r"On an earlier project, |From (?:an earlier (?:project|bid)|our bid to [^:]+): "
+)
 
 
 def shorten(text: str, limit: int) -> str | None:
@@ -65,16 +71,20 @@ def shorten(text: str, limit: int) -> str | None:
     for pattern in _BREAKS:
         cuts = (text[: found.start()].rstrip(",") for found in pattern.finditer(text[: limit * 20]))
         whole = [c for c in cuts if 4 <= len(c.split()) <= limit and c.count("(") == c.count(")")]
-        if whole:
+        if whole := [cut for cut in whole if cut.rpartition(" ")[2] not in _DANGLING]:
             return whole[-1]
     return None
 
 
+def is_measured(text: str) -> bool:
+    return any(figure.unit != "date" for figure in figures(text))
+
+
 def caption(ask: Ask) -> str:
     """A requirement as a heading: "The Supplier shall train staff" gives "Train staff"."""
-    text = ask.text
+    text = ask.text.removeprefix("[ ] ")
     if duty := DUTY.match(text) or GOAL.match(text):
-        text = text[duty.end() :]
+        text = _PROPOSALS.sub("", text[duty.end() :])
     if asked := _DESCRIBE.match(text):
         text = text[asked.end() :]
         if not re.search(r"\b(?:we|our|us)\b", text, re.I):
@@ -128,26 +138,31 @@ def _quoted(items: Sequence[str]) -> str:
     return listing([f"“{item}”" for item in items])
 
 
-def open_items(asks: Sequence[Ask]) -> list[tuple[str, list[Ask]]]:
-    """Unanswered requirements in few words: the compliance table has them all in full."""
+def open_items(asks: Sequence[Ask]) -> list[list[Ask]]:
+    """Unanswered requirements, gathered for a few notes: by the buyer's heading where it has
+    several. The compliance table has them all in full. A bare link asks nothing."""
+    asked = [ask for ask in asks if not LINK.fullmatch(ask.text)]
+    sizes = Counter(ask.heading for ask in asked)
+    large = {heading for heading, size in sizes.most_common(_MOST_ITEMS) if size > 2}
     groups: dict[str, list[Ask]] = {}
-    for ask in asks:
-        groups.setdefault(ask.heading, []).append(ask)
-    items = [item for heading, group in groups.items() for item in _items(heading, group)]
-    if len(items) <= _MOST_ITEMS:
-        return items
-    subjects = "; ".join(filter(None, groups)) or "Other requirements"
-    return [(f"{subjects}, {_IN_THE_TABLE}", list(asks))]
+    for ask in asked:
+        groups.setdefault(ask.heading if ask.heading in large else "", []).append(ask)
+    return list(groups.values())
 
 
-def _items(heading: str, asks: list[Ask]) -> list[tuple[str, list[Ask]]]:
-    if len(asks) < 3:
-        return [(caption(ask), [ask]) for ask in asks]
-    terse = list(filter(is_terse, asks))
-    if len(terse) <= len(asks) / 2:
-        return [(f"{heading or 'Other requirements'}, {_IN_THE_TABLE}", asks)]
-    more = "" if terse == asks else f"; and others, {_IN_THE_TABLE}"
-    return [("; ".join(dict.fromkeys(map(caption, terse))) + more, asks)]
+def points(asks: Sequence[Ask], may_quote: Callable[[str], bool]) -> str:
+    """Some requirements in the buyer's words, the briefest to tell, and the rest by heading."""
+    names = list(dict.fromkeys(caption(ask) for ask in asks if not LINK.search(ask.text)))
+    briefest = sorted(names, key=lambda name: len(name.split()) > _TERSE_WORDS)
+    shown = list(islice(filter(may_quote, briefest), _MOST_ITEMS))
+    shown = shown if sum(len(name.split()) for name in shown) < 50 else shown[:3]
+    quoted = [f"“{name}”" for name in names if name in shown]
+    if rest := [ask for ask in asks if caption(ask) not in shown]:
+        headings = (heading for heading in dict.fromkeys(ask.heading for ask in rest) if heading)
+        under = _quoted(list(islice(filter(may_quote, headings), _MOST_ITEMS)))
+        where = f"under {under}" if under else "of this section"
+        quoted.append(f"the {'other ' * bool(quoted)}requirements {where}")
+    return listing(quoted)
 
 
 def label(text: str, requirements: Sequence[str] = ()) -> Sentence:
@@ -184,8 +199,12 @@ def framings(
     if passage.tier != "opportunity":
         text = disclosure.clean(text, passage.case)
     cited = [Citation(source=line.source, quote=line.quote)]
+    if line.adapted:
+        yield from _adapted(text, line, cited)
+        return
     if line.use == "goal" and (goal := GOAL.match(text)) and not _SPEAKS.search(text, goal.end()):
         wish = re.sub(r"\bits\b", "your", text[goal.end("verb") :].partition(" ")[2])
+        wish = _PROPOSALS.sub("", wish)
         wish = re.sub(r"\b(allows?|enables?|helps?|lets?|gives?) it\b", r"\1 you", wish)
         yield Sentence(text=f"You {goal['verb']} {wish}", kind="context", citations=cited)
     if line.use in ("context", "goal"):
@@ -195,7 +214,7 @@ def framings(
         yield Sentence(text=f"{lead} “{text}”", kind="context", citations=cited)
     elif line.use in ("design", "precedent"):
         if line.use == "design":
-            yield Sentence(text=_proposed(text, line, opens), kind="plan", citations=cited)
+            yield Sentence(text=_proposed(text, opens), kind="plan", citations=cited)
         for framed in _precedents(text, passage, disclosure, opens):
             yield Sentence(text=framed, kind="claim", citations=cited)
     else:
@@ -223,24 +242,35 @@ def carried_on(sentence: Sentence, previous: Sentence) -> Sentence:
     return sentence.but(text=rest[0].upper() + rest[1:])
 
 
-def _proposed(text: str, line: Line, opens: bool) -> str:
-    we = "We propose" if opens else "We also propose"
-    lead, _, items = text.partition(": ")
-    if "\n" in line.quote and len(lead.split()) < 5:
-        return f"{we} to deliver the following ({lead}): {items}"
-    return f"{we} that {lower_first(text)}"
+def _proposed(text: str, opens: bool) -> str:
+    return f"{'We propose' if opens else 'We also propose'} that {lower_first(text)}"
+
+
+def _adapted(text: str, line: Line, cited: list[Citation]) -> Iterator[Sentence]:
+    """Under its heading a run needs no frame, but what was particular to it stays in the past."""
+    if line.opens == "bullet" or line.use == "milestone" or line.quote.endswith(":"):
+        text = text if line.quote.endswith((".", "!")) else text.removesuffix(".")
+        text += ":" * line.quote.endswith(":")
+    if line.use == "precedent" and (offer := WE_WILL.match(text)):
+        past = f"We proposed to {text[offer.end() :]}"
+        yield Sentence(text=past, kind="claim", citations=cited)
+    if line.use not in ("fact", "result"):
+        yield Sentence(text=text, kind="plan", citations=cited)
+    yield Sentence(text=text, kind="claim", citations=cited)
 
 
 def _placed(text: str, passage: Passage, disclosure: Disclosure) -> bool:
     """Whether a result already says where it happened. We never add the bid's own customer:
     bids often tell of work done for someone else."""
     named = passage.case and disclosure.describe(passage.case).lower() in text.lower()
-    return bool(named or _PLACED.search(text))
+    about_us = topic_of_passage(passage) in ABOUT_US  # its history is no project
+    return bool(named or about_us or _PLACED.search(text))
 
 
 def _precedents(text: str, passage: Passage, disclosure: Disclosure, opens: bool) -> Iterator[str]:
     if passage.question and text.startswith(passage.question):
         question, answer = passage.question, text.removeprefix(passage.question).lstrip(" |")
+        answer = re.sub(r"\.? \| ", ". ", answer)
         yield f"Asked “{question}” in an earlier questionnaire, we answered “{answer}”"
         return
     case = passage.case
@@ -251,8 +281,8 @@ def _precedents(text: str, passage: Passage, disclosure: Disclosure, opens: bool
         theirs = re.sub(r"\byour\b", "their", text[offer.end() :])
         if not re.search(r"\byou\b", theirs):
             yield f"{lead if opens else 'We also'} proposed to {theirs}"
-    lead = f"Our proposal to {whom} said:" if whom else "An earlier proposal of ours said:"
-    yield f"{lead if opens else 'It added:'} “{text}”"
+    lead = f"From our bid to {whom}: " if whom else "From an earlier bid: "
+    yield f"{lead if opens else ''}{text}"
 
 
 def _as_sentence(quote: str) -> str:

@@ -188,7 +188,7 @@ def _chunks(requirements: list[Requirement], size: int) -> list[list[Requirement
 
 def _continued(title: str, chunk: list[Requirement], taken: set[str]) -> str:
     headings = (heading for heading, _ in Counter(map(heading_of, chunk)).most_common())
-    telling = (h for h in headings if h and len(h) < 60 and ":" not in h)
+    telling = (h.rpartition(": ")[2] for h in headings if h and len(h) < 60)
     name = next((f"{title}: {h}" for h in telling if h.casefold() != title.casefold()), title)
     names = (name if n == 1 else f"{name} (part {n})" for n in count(1))
     return next(candidate for candidate in names if candidate not in taken)

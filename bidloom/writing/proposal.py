@@ -82,8 +82,10 @@ class Proposal(Record):
 
     @property
     def byline(self) -> str:
+        """The parties that the title does not name."""
         parties = (self.customer and f"for {self.customer}", self.firm and f"by {self.firm}")
-        return " ".join(["Proposal", *filter(None, parties)])
+        new = [party for party in parties if party and party not in self.title]
+        return " ".join(["Proposal", *new]) if new else ""
 
     @property
     def compliance(self) -> list[Compliance]:

@@ -16,6 +16,7 @@ _SHORTER = re.compile(
     r"\b(?:short(?:er|en)|briefer|concise|trim|tighten|condense|too long)\b", re.I
 )
 _LEAD_WITH = re.compile(r"\b(?:lead|start|open|begin) with (.+)|\b(?:put|move) (.+) first", re.I)
+_ROWS = ("phase", "milestone")
 _NEGATED = re.compile(r"\b(?:not|no|never|don['’]t)\b", re.I)
 
 
@@ -45,7 +46,7 @@ def _shortened(brief: SectionBrief) -> SectionBrief:
 
     def essential(lines: list[Line], about: str) -> list[Line]:
         """The sentence nearest the subject, and all that a person said or that sets a limit."""
-        optional = [line for line in lines if line.source in library and line.use != "phase"]
+        optional = [line for line in lines if line.source in library and line.use not in _ROWS]
         wanted = set(terms(about))
         best = max(optional, key=lambda line: len(wanted & set(terms(line.quote))), default=None)
         kept = {n for n, line in enumerate(lines) if line is best or line not in optional}

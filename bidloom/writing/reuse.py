@@ -13,6 +13,7 @@ from bidloom.writing.model import (
     SUMMARY,
     Ask,
     Bid,
+    Citation,
     Line,
     Part,
     Plan,
@@ -24,7 +25,6 @@ from bidloom.writing.model import (
 from bidloom.writing.outline import lines_of, plan_outline
 from bidloom.writing.phrasing import (
     CONFIRM,
-    caption,
     captions,
     carried_on,
     framings,
@@ -33,18 +33,22 @@ from bidloom.writing.phrasing import (
     label,
     merits_heading,
     open_items,
+    points,
     still_needed,
 )
 from bidloom.writing.requests import honour
+from bidloom.writing.runs import lay_out_runs
 from bidloom.writing.style import StyleGuide, restyle
 from bidloom.writing.summary import headline, outline_of_offer
 from bidloom.writing.timeline import COLUMNS, phase
 from bidloom.writing.topics import TOPICS
 
-_VERSION = "1"  # raise it when the same brief would read differently
+_VERSION = "2"  # raise it when the same brief would read differently
 _FEW_GAPS = 3  # more than this are listed together, not given a heading each
 _SHORT_SECTION = 8  # unless the section has no more requirements than this
+_ASKED = ("metrics", "team")  # no earlier bid can settle these
 _PARAGRAPH = 4  # sentences
+_RESPONSE = "What is our response to {}?"
 UNVERIFIED = "Unverified summary of public sources, to be confirmed before it is relied on:"
 
 
@@ -108,6 +112,11 @@ def _gate(brief: SectionBrief, cases: Sequence[Case]) -> Gate:
     )
 
 
+def _recalled(line: Line) -> Line:
+    """A line of the nearest bid, where no heading says that it is one."""
+    return line.but(adapted=False, use="result" if line.use == "result" else "precedent")
+
+
 class _Drafter:
     def __init__(self, brief: SectionBrief, cases: Sequence[Case]) -> None:
         self._brief = brief
@@ -120,18 +129,19 @@ class _Drafter:
         brief = self._brief
         if brief.purpose == SUMMARY:
             return self._summary()
-        opening = self._prose(line for line in brief.lines if line.use != "phase")
-        parts = [*opening, *self._timeline(), *self._answers(), *self._research()]
+        opening = self._prose(x for x in brief.lines if x.use != "phase" and not x.adapted)
+        runs = lay_out_runs(brief, self._sentences, self._first)
+        parts = [*opening, *runs, *self._timeline(), *self._answers(), *self._research()]
         if brief.needs_research and not brief.asks and not brief.topic:
             return parts
-        if not brief.asks and not self._expert_spoke() and (not parts or brief.topic == "metrics"):
+        if not brief.asks and not self._expert_spoke() and (not parts or brief.topic in _ASKED):
             parts.append(Part(kind="paragraph", sentences=[self._section_gap()]))
         return parts
 
     def answer(self, ask: Ask) -> list[Sentence]:
         said = self._said(ask)
         if not said:
-            return [self._gap(f"our response to “{caption(ask)}”", [ask])]
+            return [self._gap(_RESPONSE, [ask])]
         return [*said, *self._rest_of(ask)]
 
     def _rest_of(self, ask: Ask) -> list[Sentence]:
@@ -140,15 +150,22 @@ class _Drafter:
         return [self._first([gap(still_needed(ask), [ask.id])]) or gap(CONFIRM, [ask.id])]
 
     def _said(self, ask: Ask) -> list[Sentence]:
-        return self._sentences(ask.lines, [ask.id]) if ask.status != "gap" else []
+        lines = (line.but(adapted=False) for line in ask.lines)
+        return self._sentences(lines, [ask.id]) if ask.status != "gap" else []
 
-    def _gap(self, what: str, asks: Sequence[Ask]) -> Sentence:
+    def _gap(self, question: str, asks: Sequence[Ask]) -> Sentence:
+        """`question` has a place for the requirements' names."""
+
+        def may_quote(words: str) -> bool:
+            return not set(words) & set('"“”') and bool(self._first([gap(f"“{words}”?")]))
+
         ids = [ask.id for ask in asks]
-        return self._first([gap(what, ids)]) or gap("see the compliance table", ids)
+        named = gap(question.format(points(asks, may_quote)), ids)
+        return self._first([named]) or gap(question.format("these requirements"), ids)
 
     def _section_gap(self) -> Sentence:
         topic = TOPICS.get(self._brief.topic)
-        return gap(topic.question if topic else "the content of this section")
+        return gap(topic.question if topic else "What should this section tell the buyer?")
 
     def _expert_spoke(self) -> bool:
         return any(self._passages[line.source].tier == "expert" for line in self._brief.lines)
@@ -159,11 +176,12 @@ class _Drafter:
     def _sentences(self, lines: Iterable[Line], requirements: Sequence[str] = ()) -> list[Sentence]:
         sentences, last = [], None
         for line in lines:
-            opens = last != (line.source, line.use)
+            story = line.source, "result" if line.use == "precedent" else line.use
+            opens = last != story
             ways = list(framings(line, self._passages[line.source], self._disclosure, opens=opens))
             if sentence := self._first(ways):
                 sentences.append(sentence.but(requirements=list(requirements)))
-                last = line.source, line.use
+                last = story
             else:
                 reasons = self._gate.check(ways[-1]).reasons
                 self.removed.append(
@@ -176,7 +194,7 @@ class _Drafter:
         paragraphs: list[list[Sentence]] = []
         lone = False
         for _, run in groupby(lines, lambda line: line.source):
-            if not (said := self._sentences(run)):
+            if not (said := self._told(list(run))):
                 continue
             if lone and len(said) == 1 and len(paragraphs[-1]) < _PARAGRAPH:
                 paragraphs[-1] += said
@@ -185,20 +203,35 @@ class _Drafter:
                 lone = len(said) == 1
         return [Part(kind="paragraph", sentences=said) for said in paragraphs]
 
+    def _told(self, run: list[Line]) -> list[Sentence]:
+        """The buyer's "we" is not ours, so their words in a row make one quotation."""
+        said = self._sentences(run)
+        if sum(sentence.text.startswith(("You tell us:", "You add:")) for sentence in said) < 2:
+            return said
+        text = f"You tell us: “{' '.join(line.quote for line in run)}”"
+        cited = Citation(source=run[0].source, quote="\n".join(line.quote for line in run))
+        whole = self._first([Sentence(text=text, kind="context", citations=[cited])])
+        return [whole] if whole else said
+
     def _summary(self) -> list[Part]:
         brief = self._brief
         own = [line for line in brief.lines if self._passages[line.source].tier == "library"]
         opening = self._prose(line for line in brief.lines if line not in own)
+        pitch = self._sentences(_recalled(line) for line in own if line.adapted)
+        own = [line for line in own if not line.adapted]
         offer = outline_of_offer(brief.body, self._first)
         profile = self._sentences(line for line in own if not self._passages[line.source].case)
         results = self._sentences(line for line in own if self._passages[line.source].case)
-        paragraphs = [offer, [*profile, *[*headline(brief.body, self._first), *results][:2]]]
-        if not offer and not self._expert_spoke():
+        by_project: dict[Case | None, Sentence] = {}
+        for result in (*headline(brief.body, self._first), *results):
+            by_project.setdefault(self._passages[result.citations[0].source].case, result)
+        paragraphs = [pitch, offer, [*profile, *list(by_project.values())[:2]]]
+        if (pitch or not offer) and not self._expert_spoke():
             paragraphs.append([self._section_gap()])
         return opening + [Part(kind="paragraph", sentences=said) for said in paragraphs if said]
 
     def _timeline(self) -> list[Part]:
-        if self._brief.topic != "timeline":
+        if self._brief.topic != "timeline" or any(line.adapted for line in self._brief.lines):
             return []
         rows = [
             row for line in self._brief.lines if line.use == "phase" and (row := self._row(line))
@@ -219,6 +252,9 @@ class _Drafter:
     def _answers(self) -> Iterator[Part]:
         asks = self._brief.asks
         said = {ask.id: self._said(ask) for ask in asks}
+        in_runs = [ask for ask in asks if said[ask.id] and all(x.adapted for x in ask.lines)]
+        yield from self._in_runs(in_runs, said)
+        asks = [ask for ask in asks if ask not in in_runs]
         unanswered = [ask for ask in asks if not said[ask.id]]
         roomy = len(unanswered) <= _FEW_GAPS or len(asks) <= _SHORT_SECTION
         roomy = roomy and (unanswered != asks or all(map(merits_heading, asks)))
@@ -229,15 +265,21 @@ class _Drafter:
                 yield from (part for ask in run for part in self._headed(ask, said[ask.id]))
             else:
                 yield from self._grouped(heading, list(run), said)
-        if apart and shown:
-            yield Part(kind="heading", sentences=[label("Still to answer")])
-        for what, group in open_items(apart):
-            yield Part(kind="bullet", sentences=[self._gap(what, group)])
+        for group in open_items(apart):
+            yield Part(kind="paragraph", sentences=[self._gap(_RESPONSE, group)])
+
+    def _in_runs(self, asks: list[Ask], said: dict[str, list[Sentence]]) -> Iterator[Part]:
+        """Answers that the nearest bid's runs give need no heading. Assembly keeps one copy."""
+        yield from (Part(kind="paragraph", sentences=said[ask.id]) for ask in asks)
+        if unsure := [ask for ask in asks if ask.status != "answered"]:
+            what = "Does the text from our nearest earlier bid fully cover {}?"
+            yield Part(kind="paragraph", sentences=[self._gap(what, unsure)])
 
     def _headed(self, ask: Ask, said: list[Sentence]) -> Iterator[Part]:
         title = self._first(label(text, [ask.id]) for text in captions(ask))
         yield Part(kind="heading", sentences=[title or label("Requirement", [ask.id])])
-        rest = self._rest_of(ask) if said else [gap("our response", [ask.id])]
+        question = "What is our answer?" if "?" in ask.text else "Can we meet this, and how?"
+        rest = self._rest_of(ask) if said else [gap(question, [ask.id])]
         yield Part(kind="paragraph", sentences=[*said, *rest])
 
     def _grouped(
@@ -254,8 +296,7 @@ class _Drafter:
         for above, (opening, *rest) in pairwise(answers):
             paragraphs.append([self._first([carried_on(opening, above[0])]) or opening, *rest])
         if unsure := [ask for ask in asks if ask.status != "answered"]:
-            named = "; ".join(map(caption, unsure)) if all(map(is_terse, unsure)) else ""
-            what = f"confirm that this covers: {named}" if named else CONFIRM
+            what = "Does this fully cover {}?"
             paragraphs[-1] = [*paragraphs[-1], self._gap(what, unsure)]
         yield from (Part(kind="paragraph", sentences=sentences) for sentences in paragraphs)
 

@@ -18,7 +18,14 @@ from bidloom.text.sentences import split_sentences
 from bidloom.text.words import terms, words
 from bidloom.writing.model import Bid, Line, Use
 from bidloom.writing.phrasing import framings
-from bidloom.writing.quotable import is_prose, leans, paragraphs, stands_alone
+from bidloom.writing.quotable import (
+    is_list_item,
+    is_prose,
+    is_reusable,
+    leans,
+    paragraphs,
+    stands_alone,
+)
 from bidloom.writing.topics import topic_of_passage
 
 _UNFINISHED = re.compile(r"\b(?:is|are|will|would|can|must|should)\b|\n")
@@ -30,6 +37,7 @@ _NAME = re.compile(r"(?<=[\w,;] )[A-Z][\w-]+|\b[A-Za-z]+[a-z][A-Z]\w+")
 _SITE = re.compile(r"\w\.(?:com|org|net|io|ai|app|dev)\b")
 _NOUN = re.compile(r"\b(?:an?|the|each|every|your|their|of|for) (\w+(?: \w+)?)|\b(\w+s)\b", re.I)
 _OURS = re.compile(r"\b(?:we|our)\b", re.I)
+_OFFERS = re.compile(r"\b(?:will|propos\w+|plan to|want to|aims?|objective|goal)\b")
 NEGATIVE = re.compile(r"\b(?:no|not|never|cannot|unable)\b|n['’]t\b", re.I)
 _DECLINE = re.compile(
     r"^no(?:[.,]|$)|(?:\bnot|n['’]t|\bcannot|\bno longer|\bunable)(?: currently| yet| able)?"
@@ -38,6 +46,8 @@ _DECLINE = re.compile(
     re.I,
 )
 _WE_DO_NOT = re.compile(r"\b[Ww]e (?:\w+ ){0,2}?(?:not|never|no|lack|cannot|\w+n['’]t)\b")
+_SHORT_ANSWER = 40  # words
+_DESIGNED = ("architecture", "services", "support", "security")
 _FRAMING = frozenset(concepts(" ".join(FRAMING)))
 
 
@@ -57,6 +67,11 @@ def turns_down(asked: str, answer: str) -> bool:
 def subjects(text: str) -> frozenset[str]:
     """What a text is about, with synonyms, and without the words that every tender uses."""
     return frozenset(concepts(text)) - _FRAMING
+
+
+def stems(text: str) -> set[str]:
+    """Its subjects without their synonyms, so that each counts once."""
+    return set(subjects(text).intersection(terms(text)))
 
 
 def fingerprint(text: str) -> str:
@@ -80,6 +95,10 @@ class Candidate:
     @property
     def is_prose(self) -> bool:
         return self.line.use == "result" or is_prose(self.line.quote)
+
+    @property
+    def offers(self) -> bool:
+        return bool(_OFFERS.search(self.line.quote))
 
     @property
     def chain(self) -> list["Candidate"]:
@@ -114,15 +133,37 @@ class Stock:
 
     def of(self, passage: Passage) -> list[Candidate]:
         if passage.id not in self._candidates:
-            self._candidates[passage.id] = list(self._cut(passage))
+            self._candidates[passage.id] = list(self._cut(passage)) or self._whole(passage)
         return self._candidates[passage.id]
+
+    def lead_in(self, passage: Passage, number: int) -> Line | None:
+        """The words that introduce the list which starts at a past bid's line."""
+        above = passage.answer.split("\n")[number - 1] if number else ""
+        quote = split_sentences(above)[-1] if above.endswith(":") else ""
+        line = Line(source=passage.id, quote=quote, use="precedent")
+        return line if quote and self.may_adapt(line) else None
+
+    def may_adapt(self, line: Line) -> bool:
+        """Whether words of a past bid are free of its customer, its dates and its prices."""
+        passage = self.passages[line.source]
+        bound = _DATE.search(line.quote) or self._disclosure.leaks(line.quote, passage.case)
+        fit = is_reusable(line.quote) and not bound and not is_instruction(line.quote)
+        return fit and self._passes(line.but(adapted=True), passage)
+
+    def _whole(self, passage: Passage) -> list[Candidate]:
+        """A questionnaire's answer that cannot be lifted out is given with its question."""
+        line = Line(source=passage.id, quote=passage.text, use="precedent")
+        short = "\n" not in passage.answer and len(passage.answer.split()) <= _SHORT_ANSWER
+        if not (passage.question and short and self._passes(line, passage)):
+            return []
+        return [Candidate(line, 0, True, subjects(passage.text), fingerprint(passage.text), None)]
 
     def _cut(self, passage: Passage) -> Iterator[Candidate]:
         for number, sentences in enumerate(paragraphs(passage)):
             last = None
             for quote in sentences:
                 follows = leans(quote)
-                use = self._use(quote, passage) if last or not follows else None
+                use = self._use(quote, passage, number) if last or not follows else None
                 if use in ("plan", "design") and follows and last and last.line.use == "precedent":
                     use = "precedent"
                 line = Line(source=passage.id, quote=quote, use=use) if use else None
@@ -144,10 +185,9 @@ class Stock:
         ways = framings(line, passage, self._disclosure)
         return any(self._gate.check(sentence).supported for sentence in ways)
 
-    def _use(self, quote: str, passage: Passage) -> Use | None:
-        if passage.question and quote == passage.text:
-            return "precedent"
-        if not stands_alone(quote, passage) or is_instruction(quote):
+    def _use(self, quote: str, passage: Passage, number: int) -> Use | None:
+        listed = bool(passage.case) and is_list_item(passage, number)
+        if not stands_alone(quote, passage, listed=listed) or is_instruction(quote):
             return None
         tense = stance(quote)
         if passage.case is None:
@@ -162,6 +202,9 @@ class Stock:
         about_them = named or (case.customer and case.customer in quote)
         # "Website deployed" is a milestone that was offered, however past it sounds.
         told = ours or about_them or (figures(quote) and is_prose(quote))
+        # With no descriptor, "a past client" would stand where a product or a place was meant.
+        if named and not case.descriptor and not (ours and tense == "delivered"):
+            return None
         if tense == "delivered" and told and not _UNFINISHED.search(quote.partition(" that ")[0]):
             diary = _DATE.search(quote) and not figures(quote)
             return None if case.outcome == "lost" or diary else "result"
@@ -175,9 +218,9 @@ class Stock:
             return "precedent" if particular else "plan" if tense == "offered" else "fact"
         # What is left describes that project or that customer, and not the firm.
         topic = topic_of_passage(passage)
-        if named or topic not in ("architecture", "services", "support", "security", None):
+        if named or topic in ("situation", "price", "metrics"):
             return None
-        proposable = "\n" in quote or (topic and quote.startswith(("The ", "All ", "Each ")))
+        proposable = topic in _DESIGNED and quote.startswith(("The ", "All ", "Each "))
         return "design" if proposable and not particular else "precedent"
 
     def is_particular(self, text: str, passage: Passage) -> bool:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import batched, chain, islice, zip_longest
 
-from bidloom.text.figures import figures
 from bidloom.text.words import terms
 from bidloom.writing.model import SUMMARY, Plan, Section, SectionBrief, Sentence
-from bidloom.writing.phrasing import WE_WILL, shorten
+from bidloom.writing.phrasing import WE_WILL, is_measured, shorten
 
 _NOT_THE_OFFER = ("future", "lessons")
 _MOST = 30
@@ -77,7 +76,7 @@ def headline(
 ) -> list[Sentence]:
     """The body's first measured result, turned round so that the result leads."""
     results = (
-        (s, _RESULT.fullmatch(s.text)) for s in body if s.kind == "claim" and figures(s.text)
+        (s, _RESULT.fullmatch(s.text)) for s in body if s.kind == "claim" and is_measured(s.text)
     )
     turned = first(
         s.but(text=f"We {found[3]} {found[1].lower()} {found[2]}.") for s, found in results if found

@@ -1,5 +1,6 @@
 """What proposals are made of, and which of those topics a heading or a requirement is about."""
 
+import re
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
@@ -23,28 +24,28 @@ _TOPICS = (
     Topic(
         SUMMARY,
         "Executive summary",
-        "why the buyer should choose us",
+        "Why should this buyer choose us over the other bidders?",
         "summary abstract transmittal letter resumen ejecutivo",
     ),
     Topic(
         "situation",
         "Customer situation",
-        "the buyer's situation, and what they want to change",
+        "What prompted this request, and what does the buyer most want to change?",
         "situation understanding background context crm antecedentes entendimiento",
     ),
     Topic(
         "architecture",
         "Recommended architecture",
-        "the solution that we recommend, and its main parts",
+        "Which solution do we recommend, and what are its main parts?",
         "architecture solution technical design platform system software application integration "
         "interface api database hosting cloud infrastructure functional feature pipeline dashboard "
-        "model arquitectura solución técnica sistema plataforma",
+        "model approach arquitectura solución técnica sistema plataforma",
         "Our reference architecture and design principles",
     ),
     Topic(
         "services",
         "Services used",
-        "the services that we will provide",
+        "What will we deliver, and what is out of scope?",
         "services scope deliverables tasks catalogue training documentation handover "
         "servicios alcance entregables capacitación",
         "The services that we offer",
@@ -52,7 +53,7 @@ _TOPICS = (
     Topic(
         "timeline",
         "Timeline",
-        "the phases of the work and their dates",
+        "What are the phases of the work, and when does each start and end?",
         "timeline schedule timetable milestone phase roadmap implementation mobilisation plan "
         "delivery rollout transition cronograma plazo fases",
         "The phases of our delivery method",
@@ -60,7 +61,7 @@ _TOPICS = (
     Topic(
         "security",
         "Security",
-        "how we will protect the buyer's data and systems",
+        "What data will this work touch? Where will it be kept, and who can reach it?",
         "security privacy encryption confidentiality authentication password vulnerability "
         "penetration breach cyber protection gdpr hipaa soc fedramp 27001 firewall residency "
         "seguridad confidencialidad privacidad",
@@ -69,7 +70,7 @@ _TOPICS = (
     Topic(
         "governance",
         "Governance",
-        "how the work will be governed and reported",
+        "Who will lead the work? How often will we report, and who settles changes of scope?",
         "governance management steering risk escalation meeting quality oversight audit "
         "responsible ethics gobierno gestión riesgos calidad",
         "How we govern a project, manage risks and report progress",
@@ -77,7 +78,7 @@ _TOPICS = (
     Topic(
         "support",
         "Support and service levels",
-        "the support and service levels that we will offer",
+        "What support will we offer after launch, for how long and with what response times?",
         "support maintenance helpdesk desk sla uptime availability warranty upgrade recovery "
         "continuity backup soporte mantenimiento garantía",
         "Our support hours and service levels",
@@ -86,14 +87,14 @@ _TOPICS = (
     Topic(
         "metrics",
         "Success metrics",
-        "the measures of success, and the targets that we will commit to",
+        "Which measures will show that this worked, and what targets can we commit to?",
         "success metrics kpi outcome results benefits target measure reduce cut baseline goal "
         "objective resultados indicadores objetivos",
     ),
     Topic(
         "experience",
         "Relevant experience",
-        "comparable work that we have delivered, and who can vouch for it",
+        "Which of our projects is most like this, and who can vouch for it?",
         "experience references qualifications company firm corporate profile credentials past "
         "comparable similar founded insurance experiencia referencias empresa",
         "Company profile: who we are and what we do",
@@ -102,7 +103,7 @@ _TOPICS = (
     Topic(
         "team",
         "Team",
-        "who will do the work, and their experience",
+        "Who will do this work, in which roles, and with what experience?",
         "team staffing personnel people resumes cv roles subcontractor equipo personal",
         "Our team and its qualifications",
         always=False,
@@ -110,39 +111,44 @@ _TOPICS = (
     Topic(
         "lessons",
         "Lessons applied",
-        "what earlier work taught us that applies here",
+        "What went wrong on similar work, and what will we do differently here?",
         "lessons learned learnt retrospective lecciones",
         "Lessons learned from past projects",
     ),
     Topic(
         "future",
         "Future expansion",
-        "what could follow once this work is done",
+        "What could the buyer add once this work is done?",
         "future expansion later beyond innovation futuro",
     ),
     Topic(
         "criteria",
         "Evaluation criteria",
-        "how we meet the buyer's criteria",
+        "What is our strongest evidence on each of the buyer's criteria?",
         "evaluation criteria scoring evaluación criterios",
         always=False,
     ),
     Topic(
         "price",
         "Pricing",
-        "our price for this work, and what it assumes",
+        "What is our price for this work, and what does it assume?",
         "price pricing cost fee budget commercial invoice payment funding precio costo económica",
         always=False,
     ),
 )
 TOPICS = {topic.id: topic for topic in _TOPICS}
+ABOUT_US = ("team", "experience")  # these tell of the firm, and not of one design
 # These are told by their headings alone: their cues are everyday words in a requirement.
 _NARRATIVE = {SUMMARY, "situation", "lessons", "future"}
 # Most headings mention a system or a service, so any more particular cue outweighs them.
 _BROAD = {"architecture", "services"}
 _FAINT = frozenset(
-    terms("management plan delivery meeting quality responsible past model later transition")
+    terms(
+        "management plan delivery meeting quality responsible past model later transition approach"
+    )
 )
+_TITLE_WORDS = 6  # a longer heading is a statement, and names no part of a bid
+STEP = re.compile(r"\b(?:phase|stage|milestone|step|sprint) ?#?\d+\b[\s.:)–—-]*", re.I)
 _BY_CUE = {term: topic.id for topic in _TOPICS for term in terms(topic.cues)}
 
 
@@ -172,6 +178,16 @@ def plain_topic(heading: str) -> str | None:
     """The topic that a heading names beyond doubt: no everyday word is enough."""
     votes = _votes(heading).most_common(1)
     return next((t for t, weight in votes if weight > 2 and t not in _NARRATIVE), None)
+
+
+def part_of_bid(passage: Passage) -> str:
+    """Which part of a past bid a passage is. All under a roadmap is its timeline, and text
+    under no telling heading describes the solution."""
+    titles = (title for title in passage.heading.split(" > ") if len(title.split()) <= _TITLE_WORDS)
+    named = [topics[0] for topics in map(topics_in, titles) if topics]
+    if "timeline" in named or STEP.search(passage.heading):
+        return "timeline"
+    return named[-1] if named else "architecture"
 
 
 def topic_of_passage(passage: Passage) -> str | None:

@@ -11,7 +11,7 @@ PENTEST = requirement("The Supplier shall run a penetration test.", number="5.2"
 AGAIN = requirement("Backups must be encrypted.", number="5.3", context="Security")
 POLICY = passage("We encrypt all backups.")
 BID = bid_for([ENCRYPT, PENTEST, AGAIN], [found(ENCRYPT, POLICY), found(AGAIN, POLICY)])
-GAP = "[Input needed: our response]"
+GAP = "[Input needed: Can we meet this, and how?]"
 
 
 def seen(proposal, name="security"):

@@ -139,7 +139,7 @@ def test_many_gaps_are_grouped_and_each_is_still_a_question():
     ]
     proposal = write(bid_for(asked))
 
-    assert text_of(proposal).count("Logging, as listed") == 1
+    assert text_of(proposal).count("under “Logging”") == 1
     assert "7.0 to 7.19" in text_of(proposal)
     assert {r.id for r in asked} <= {gap.id for gap in proposal.gaps}
 
@@ -291,3 +291,25 @@ def test_a_link_is_listed_unless_it_names_a_private_customer(url, is_shown):
     page = passage("Backups are often encrypted.", tier="web", url=url)
     [source] = assembled_with(claim(page.text, page).but(kind="context"), page).sources
     assert (source.url == url) == is_shown
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Do you lock screens?", "Yes | All screens lock when idle."),
+        ("Do you share call recordings?", "No | We never share call recordings."),
+    ],
+)
+def test_the_same_question_gets_the_same_answer(question, answer):
+    asked = requirement(question, kind="question")
+    row = answer_from(f"{question} | {answer}", asked, case=None, question=question)
+    assert row.status == "answered"
+    assert answer.partition(" | ")[2] in row.answer
+
+
+def test_a_heading_alone_puts_no_partial_answer_in_a_buyers_cell():
+    cell = TRAIN.place.but(sheet="Security", cell="B4")
+    asked = requirement("Do you have a data privacy policy?", kind="question", place=cell)
+    near = passage("We rank data by its value to the business.", heading="Data privacy policy")
+    [row] = write(bid_for([asked], [found(asked, near, status="partial")])).requirements
+    assert (row.status, row.answer) == ("gap", "")
