@@ -3,11 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from bidloom.documents.builder import Builder, looks_like_title
+from bidloom.documents.columns import with_unruled_tables
 from bidloom.documents.forms import nearest_label
+from bidloom.documents.line import Line
 from bidloom.documents.markers import split_marker
 from bidloom.documents.tables import Table
 from bidloom.documents.wrapping import continues, dangles
@@ -19,22 +20,8 @@ LONE_DATE = re.compile(r"\d{1,4}[-/]\w{1,3}[-/]\d{2,4}(?: .{0,20})?")
 _EDGE_LINES = 4
 
 
-@dataclass(slots=True)
-class Line:
-    text: str
-    left: float
-    right: float
-    y: float  # of the baseline, upwards from the foot of the page
-    size: float
-    bold: bool = False
-    page: int = 0
-    row: float | None = None  # in a ruled table, the height of the rule above
-    column: int = 0
-    limit: float = 0  # the right edge that the line wraps at
-
-
 def add_pages(pages: list[list[Line]], builder: Builder) -> None:
-    pages = _without_running_lines(pages)
+    pages = [with_unruled_tables(page) for page in _without_running_lines(pages)]
     for page in pages:
         _place_lone_dates(page)
         _set_margins([line for line in page if line.row is None])

@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
-from bidloom.documents.lines import Line
+from bidloom.documents.line import Line
 
 
 def is_installed() -> bool:

@@ -5,7 +5,7 @@ import threading
 from bisect import bisect, bisect_left
 from collections.abc import Iterator
 from contextlib import closing
-from ctypes import c_float, create_string_buffer
+from ctypes import c_double, c_float, create_string_buffer
 from typing import Any
 
 import pypdfium2  # type: ignore[import-untyped]
@@ -13,7 +13,9 @@ import pypdfium2.raw as pdfium  # type: ignore[import-untyped]
 
 from bidloom.documents import limits, ocr
 from bidloom.documents.builder import Builder
-from bidloom.documents.lines import HYPHEN, LONE_DATE, Line, add_pages
+from bidloom.documents.fields import field_values, filled_in
+from bidloom.documents.line import Line
+from bidloom.documents.lines import HYPHEN, LONE_DATE, add_pages
 from bidloom.documents.rules import Box, Rules
 from bidloom.errors import BadInput
 
@@ -23,6 +25,8 @@ _LINE = re.compile(rf"[^\s{HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
 _GAP = re.compile(r"(?<=\S) +(?=\S)")
 _SPARSE = 200  # characters: a stamp or a footer on a scan has fewer
 _ODD_SCANS = 0.1  # of the pages
+_LETTER = 0.55  # of the type size: wider than the mean letter of prose
+_TABLE_LINES = 10
 _MAX_RULES = 3000  # more than this is a drawing
 _OCR_PIXELS = 1800  # along the longer side
 
@@ -64,11 +68,15 @@ def _read_pages(data: bytes) -> tuple[list[list[Line]], list[int], list[int]]:
     pages, scanned, pictured, characters = [], [], [], 0
     with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
         limits.check_count(len(document), limits.MAX_PAGES, "pages")
+        if document.get_formtype() == pdfium.FORMTYPE_ACRO_FORM:
+            document.init_forms()
         for number in range(1, len(document) + 1):
             with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
                 shapes, picture_share = _drawn(page)
                 rules = Rules(shapes if len(shapes) < _MAX_RULES else [])
-                lines = list(_PageText(text, number, page.get_rotation()).lines(rules))
+                values = list(field_values(page, number))
+                printed = _PageText(text, number, page.get_rotation()).lines(rules, bool(values))
+                lines = filled_in(list(printed), values)
             size = sum(len(line.text) for line in lines)
             characters += size
             limits.check_count(characters, limits.MAX_CHARACTERS, "characters of text")
@@ -123,25 +131,40 @@ class _PageText:
         self._wide = [found.start() for found in re.finditer("[\U00010000-\U0010ffff]", self._text)]
         self._aligned = not self._wide and len(self._text) == text_page.count_chars()
         self._box, self._font = pdfium.FS_RECTF(), create_string_buffer(128)
+        self._matrix, self._origin = pdfium.FS_MATRIX(), (c_double(), c_double())
+        self._since_gap = _TABLE_LINES
 
-    def lines(self, rules: Rules) -> Iterator[Line]:
+    def lines(self, rules: Rules, has_fields: bool) -> Iterator[Line]:
         is_form = any(LONE_DATE.fullmatch(line.strip()) for line in self._text.splitlines())
         for found in _LINE.finditer(self._text):
             line = self._line(found.start(), found.end())
             edges = [] if self._rotation else rules.columns(line.y + line.size / 4)
             if edges and edges[0] - 2 <= line.left < edges[-1]:
                 yield from self._cells(found.start(), found.end(), edges, rules)
-            elif is_form and line.text.isupper():
-                yield from self._labels(found.start(), found.end(), line.size)
+            elif has_fields or (is_form and line.text.isupper()):
+                yield from self._pieces(found.start(), found.end(), 2 * line.size)
             else:
+                line.parts = self._parts(line, found.start(), found.end())
                 if rules.has_bullet(line.left, line.y):
                     line.text = f"• {line.text}"
                 yield line
 
-    def _labels(self, start: int, end: int, size: float) -> Iterator[Line]:
-        """Labels that stand side by side on a form come as one line. Cut it at wide gaps."""
+    def _parts(self, line: Line, start: int, end: int) -> tuple[Line, ...]:
+        """Measuring every gap is slow, so only lines that are wide for their words are measured,
+        and those that follow one with a gap."""
+        self._since_gap += 1
+        wide = line.right - line.left > _LETTER * line.size * len(line.text)
+        if not wide and self._since_gap > _TABLE_LINES:
+            return ()
+        pieces = tuple(self._pieces(start, end, 0.7 * line.size))
+        if len(pieces) > 2 or (len(pieces) == 2 and len(pieces[0].text) > 4):
+            self._since_gap = 0
+        return pieces if len(pieces) > 1 else ()
+
+    def _pieces(self, start: int, end: int, wide: float) -> Iterator[Line]:
+        """Labels or cells that stand side by side come as one line. Cut it at wide gaps."""
         for gap in _GAP.finditer(self._text, start, end):
-            if self._bounds(gap.end())[0] - self._bounds(gap.start() - 1)[2] > 2 * size:
+            if self._bounds(gap.end())[0] - self._bounds(gap.start() - 1)[2] > wide:
                 yield self._line(start, gap.start())
                 start = gap.end()
         yield self._line(start, end)
@@ -169,8 +192,17 @@ class _PageText:
         inner = start + min(len(text) - len(text.partition(" ")[2].lstrip()), len(text) - 1)
         _, bottom, _, top = self._bounds(inner)
         size = max((top - bottom) / 1.15, 1)
+        y = bottom + size / 5
+        # Where a font states no height, the box hugs the letter.
+        if not self._rotation and size < 0.85 * (stated := self._type_size(inner)):
+            pdfium.FPDFText_GetCharOrigin(self._handle, self._index(inner), *self._origin)
+            size, y = stated, self._origin[1].value
         bold = self._is_bold(inner) and self._is_bold(last - (len(text) > 1 and text[-1] in ".:"))
-        return Line(text, left, right, bottom + size / 5, size, bold, self._number)
+        return Line(text, left, right, y, size, bold, self._number)
+
+    def _type_size(self, at: int) -> float:
+        pdfium.FPDFText_GetMatrix(self._handle, index := self._index(at), self._matrix)
+        return float(pdfium.FPDFText_GetFontSize(self._handle, index) * abs(self._matrix.d))
 
     def _index(self, at: int) -> int:
         if self._aligned:

@@ -4,13 +4,16 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import datetime, time
 from itertools import islice
+from zipfile import ZipFile
 
 from bidloom.documents import limits
 from bidloom.documents.archives import open_archive, read_member
 from bidloom.documents.builder import Builder
-from bidloom.documents.tables import Table
+from bidloom.documents.percentages import percentage_cells
+from bidloom.documents.tables import Table, address
 from bidloom.documents.text import read_text
 from bidloom.errors import BadInput
 
@@ -22,7 +25,9 @@ _SEPARATORS = ("\t", ";", "|", ",")
 def read_workbook(data: bytes, builder: Builder) -> None:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    _check_extent(data)
+    archive = open_archive(data)
+    _check_extent(archive)
+    percentages = percentage_cells(archive)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -35,14 +40,13 @@ def read_workbook(data: bytes, builder: Builder) -> None:
             )
             for number, row in enumerate(rows, 1):
                 if any(row):
-                    table.add([_shown(value) for value in row], row=number)
+                    table.add(list(_texts(row, number, percentages.get(name, set()))), row=number)
     except CalamineError as error:
         raise BadInput(f"it is not a readable Excel workbook: {error}") from error
 
 
-def _check_extent(data: bytes) -> None:
+def _check_extent(archive: ZipFile) -> None:
     """A sheet is loaded as a full grid, so one far-off cell could take all the memory there is."""
-    archive = open_archive(data)
     for name in archive.namelist():
         if name.endswith(".xml"):
             cells = _FILLED_CELL.findall(read_member(archive, name, limits.MAX_XML_BYTES))
@@ -51,6 +55,14 @@ def _check_extent(data: bytes) -> None:
             columns = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(last)))
             what = f"cells in a sheet (A1:{last.decode()}{rows})"
             limits.check_count(rows * columns, limits.MAX_SHEET_CELLS, what)
+
+
+def _texts(row: Sequence[object], number: int, percentages: set[str]) -> Iterator[str]:
+    for column, value in enumerate(row):
+        if isinstance(value, float) and address(column, number) in percentages:
+            yield f"{100 * value:.12g}%"
+        else:
+            yield _shown(value)
 
 
 def _shown(value: object) -> str:

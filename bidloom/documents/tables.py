@@ -13,6 +13,7 @@ priority weight weighting points score compliance comply compliant evidence deli
 event activity milestone date type status details control feature quantity unit price task mandatory
 yes/no y/n pregunta preguntas requisito requisitos requerimiento descripción respuesta observaciones
 comentarios criterio criterios puntos cumple fecha prioridad cantidad código frage antwort
+definition meaning rating output outputs factor etapa actividad definición
 anforderung réponse exigence"""
 _COLUMN = frozenset(_COLUMN_WORDS.split())
 _WORD = re.compile(r"[\w#°]+(?:/no?\b)?")
@@ -39,7 +40,7 @@ class Table:
             Cell(
                 text=text,
                 column=self._columns.get(at, ""),
-                address=f"{_letters(at)}{row}" if row else None,
+                address=address(at, row) if row else None,
             )
             for at, text in filled.items()
         )
@@ -67,6 +68,10 @@ class Table:
 
 def _cell_text(raw: str) -> str:
     return "\n".join(line for part in raw.splitlines() if (line := clean(part)))
+
+
+def address(column: int, row: int) -> str:
+    return f"{_letters(column)}{row}"
 
 
 def _letters(column: int) -> str:

@@ -8,14 +8,17 @@ from bidloom.documents.markers import is_dotted
 from bidloom.documents.model import Block, Document, Place
 from bidloom.shredding.cues import Cues, cues_for, fold, language_of, squash
 from bidloom.shredding.dates import mentions
+from bidloom.shredding.deadlines import Claim
 from bidloom.shredding.directives import Directive, is_named, number_key
 from bidloom.shredding.findings import Finding
 from bidloom.shredding.likeness import Lookalikes, likeness, wording_of
 from bidloom.shredding.model import Requirement
 from bidloom.shredding.shred import find, identity, to_requirements
 from bidloom.shredding.steps import read_steps
+from bidloom.shredding.wording import Wording
 
 _FIGURES = re.compile(r"\d[\d.,]*")
+_MOVED = "Date moved: "
 _RESTATED = 0.6  # likeness at which a clause under the same number is a rewriting of it
 
 
@@ -48,17 +51,24 @@ class Amender:
                         f'{step.place}: no one requirement matches "{step.said}". Check it by hand.'
                     )
 
-    def move_deadline(self, old: date, new: date, place: Place, cues: Cues) -> None:
-        """An instruction that still gave the old date would send the bid in on the wrong day."""
-        for at, slot in enumerate(self._now):
-            stale = [
-                text[found.start : found.end]
-                for text in (fold(r.text) for r in slot if r.kind == "instruction")
-                for found in mentions(text, cues)
-                if old in found.readings.values()
-            ]
-            for written in stale[:1]:
-                self._edit(at, re.compile(re.escape(written), re.IGNORECASE), str(new), place)
+    def move_deadline(self, old: date, moved: Claim, cues: Cues) -> None:
+        """The addendum's own sentence supersedes an instruction that gave the old date.
+
+        One that also says how or where to submit stays, word for word, and is marked.
+        """
+        told = any(r.text == moved.said for r in self.requirements())
+        for slot in self._now:
+            for stale in [r for r in slot if r.text != moved.said and _gives(r, old, cues)]:
+                standing = []
+                if not _is_bare_deadline(stale.text, cues):
+                    headings = stale.context.partition(_MOVED)[0].removesuffix(" > ")
+                    context = " > ".join(filter(None, [headings, _MOVED + moved.said]))
+                    standing.append(stale.model_copy(update={"context": context}))
+                if not told:
+                    said = Finding(moved.said, moved.place, "yes", Wording("duty"), None)
+                    said.number, said.context, said.kind = stale.number, stale.context, stale.kind
+                    standing, told = [*standing, *self._fresh([said])], True
+                slot[slot.index(stale) : slot.index(stale) + 1] = standing
 
     def _change(self, change: Directive, place: Place, findings: list[Finding], cues: Cues) -> bool:
         targets = self._targets(change, cues)
@@ -195,6 +205,21 @@ class Amender:
 
     def _fresh(self, findings: list[Finding]) -> list[Requirement]:
         return to_requirements(findings, self._ids)
+
+
+def _gives(requirement: Requirement, day: date, cues: Cues) -> bool:
+    text = f"{requirement.text} {requirement.context.partition(_MOVED)[2]}"
+    found = mentions(fold(text), cues) if requirement.kind == "instruction" else ()
+    return any(day in mention.readings.values() for mention in found)
+
+
+def _is_bare_deadline(text: str, cues: Cues) -> bool:
+    """Whether it says nothing but that something is due, and on what day."""
+    rest = fold(text)
+    dating = (cues.moved, cues.due_label, cues.deadline, cues.months, cues.weekdays)
+    for cue in (*dating, cues.must, cues.response, cues.queries):
+        rest = cue.regex.sub("", rest)
+    return not re.search(r"[^\W\d]{4}|\d:\d|\d ?[ap]\.?m", cues.filler.regex.sub("", rest))
 
 
 def _kept(before: Place, now: Place) -> Place:

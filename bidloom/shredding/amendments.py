@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bidloom.documents.model import Document
 from bidloom.shredding.addendum import Amender
 from bidloom.shredding.cues import cues_for, squash
+from bidloom.shredding.deadlines import claims_in
 from bidloom.shredding.directives import number_key
 from bidloom.shredding.facts import find_facts
 from bidloom.shredding.likeness import Lookalikes, likeness, wording_of
@@ -27,9 +28,10 @@ def apply_addendum(current: Shred, addendum: Sequence[Document]) -> Shred:
     stated = find_facts([(document, cues) for document in addendum], notes)
     moved = {name: getattr(stated, name) for name in _MOVABLE if getattr(stated, name)}
     places = current.facts.places | {name: stated.places[name] for name in moved}
-    for name in ("due_date", "questions_due"):
-        if name in moved and (was := getattr(current.facts, name)) and was != moved[name]:
-            amender.move_deadline(was, moved[name], places[name], cues)
+    for claim in (claim for document in addendum for claim in claims_in(document, cues)):
+        was = getattr(current.facts, claim.fact)
+        if was and claim.day and was != claim.day == moved.get(claim.fact):
+            amender.move_deadline(was, claim, cues)
     outline = next(filter(None, (find_outline(d, cues) for d in addendum)), current.outline)
     return current.model_copy(
         update={

@@ -1,24 +1,30 @@
-"""Finds full dates in text, and settles 03/04/2027 by the rest of the document or not at all."""
+"""Finds dates in text, and settles 03/04/2027 by the rest of the document or not at all."""
 
 import re
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from bidloom.shredding.cues import Cues
 
 type Order = Literal["day first", "month first"]
 
-_DAY = r"(\d{1,2})(?:st|nd|rd|th|º|°)?"
+_DAY = r"(\d{1,2})(?: ?(?:st|nd|rd|th)|º|°|ro)?"
 _MONTH = r"([^\W\d]{3,10})\.?"
 _YEAR = r"((?:19|20)\d\d)"
 _DATE = re.compile(
     rf"(?<![\w./-])(?:{_YEAR}[-/.](\d\d?)[-/.](\d\d?)"
     rf"|(\d\d?)(?P<mark>[-/.])(\d\d?)(?P=mark)((?:19|20)\d\d|(?<![.])\d\d)"
-    rf"|{_DAY}(?: (?:day )?of | de |[ /-])?{_MONTH}(?:,? |,| del? |[/-])((?:19|20)\d\d|(?<=-)\d\d)"
+    rf"|{_DAY}(?: (?:day )?of | de |[ /-])?{_MONTH}(?:,? |,| del? (?:año )?|[/-])?"
+    r"((?:19|20)\d\d|(?<=[-/a-z])\d\d)"
     rf"|{_MONTH} {_DAY}(?: ?, ?| | de ){_YEAR})(?![\d/]|[.-]\d)"
 )
-HAS_DATE = re.compile(r"(?:19|20)\d\d|\d[/-]\w{1,3}[/-]\d\d")
+_YEARLESS = re.compile(
+    rf"(?<![\w./-])(?:{_DAY}(?: of | de | ){_MONTH}|{_MONTH} {_DAY})(?![\w/]|[.:]\d|,? ?\d{{4}})"
+)
+_DIGITS = re.compile(r"\d(?:\d\d\d|[/-]\w{1,3}[/-]\d\d|[A-Za-z]{3}\d\d)")
+_DIGIT = re.compile(r"\d")
+_SAME_SEASON = 90  # days
 
 
 class Mention(NamedTuple):
@@ -26,11 +32,19 @@ class Mention(NamedTuple):
     end: int
     readings: dict[Order, date]  # two that differ when the date is ambiguous
     spelled: Order | None = None
+    yearless: bool = False
 
     def on(self, order: Order | None) -> date | None:
         if len(set(self.readings.values())) == 1:
             return next(iter(self.readings.values()))
         return self.readings[order] if order else None
+
+
+def has_date(text: str, cues: Cues) -> bool:
+    """A quick look: whether there may be one."""
+    if not _DIGIT.search(text):
+        return False
+    return bool(_DIGITS.search(text) or cues.months.search(text.lower()))
 
 
 def mentions(folded: str, cues: Cues) -> Iterator[Mention]:
@@ -50,6 +64,24 @@ def mentions(folded: str, cues: Cues) -> Iterator[Mention]:
         readings = {o: day_ for o in orders if o in options and (day_ := _date(*options[o]))}
         if readings:
             yield Mention(found.start(), found.end(), readings, spelled)
+
+
+def yearless(folded: str, cues: Cues, known: set[date]) -> Iterator[Mention]:
+    """ "Friday, 6 May", if just one year fits its weekday and the document's full dates."""
+    for at in (word.start() for word in re.finditer(r"\w+", folded)):
+        if not (found := _YEARLESS.match(folded, at)):
+            continue
+        month = str(cues.months.position(found[2] or found[3]) or 0)
+        named = cues.weekdays.search(folded[max(0, at - 15) : at])
+        fitting = {
+            day
+            for year in {other.year + step for other in known for step in (0, 1)}
+            if (day := _date(str(year), month, found[1] or found[4]))
+            and (not named or cues.weekdays.position(named[0]) == day.isoweekday())
+            and any(day + timedelta(gap) in known for gap in range(-_SAME_SEASON, _SAME_SEASON))
+        }
+        if len(fitting) == 1:
+            yield Mention(at, found.end(), {"day first": fitting.pop()}, yearless=True)
 
 
 def order_of(found: Iterable[Mention], cues: Cues) -> Order | None:

@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from bidloom.documents.model import Block, Document, Place
-from bidloom.shredding.cues import Cues, fold
-from bidloom.shredding.dates import HAS_DATE, Mention, mentions, order_of
-from bidloom.text.sentences import split_sentences
+from bidloom.documents.model import Document, Place
+from bidloom.shredding.cues import Cues
+from bidloom.shredding.dates import Mention, mentions, order_of, yearless
+from bidloom.shredding.schedules import statements
 
 _NAMES = {"due_date": "due date", "questions_due": "deadline for questions"}
 _NEAR = 250  # characters
 _MOVED = 100  # an extension outweighs any number of mentions of the old date
+_IMPLIED = 1  # counts only when nothing is stated outright
+_BRACKETS = re.compile(r"\([^()]*\)")
 
 
 class Claim(NamedTuple):
@@ -22,20 +24,22 @@ class Claim(NamedTuple):
     written: str
     weight: int
     place: Place
+    said: str  # the sentence or row, verbatim
 
 
 def claims_in(document: Document, cues: Cues) -> list[Claim]:
-    dated = [
-        (text, label, block, found)
-        for text, label, block in _statements(document.blocks)
-        if (found := list(mentions(text, cues)))
-    ]
-    order = order_of((mention for *_, found in dated for mention in found), cues)
-    return [
-        Claim(fact, mention.on(order), text[mention.start : mention.end], weight, block.place)
-        for text, label, block, found in dated
-        for fact, mention, weight in _read(text, label, found, cues)
-    ]
+    dated = [(each, list(mentions(each.text, cues))) for each in statements(document.blocks, cues)]
+    full = [mention for _, found in dated for mention in found]
+    order = order_of(full, cues)
+    known = {day for mention in full if (day := mention.on(order))}
+    claims = []
+    for (text, label, said, block), found in dated:
+        short = [] if found or len(text) > 2 * _NEAR else list(yearless(text, cues, known))
+        claims += [
+            Claim(fact, at.on(order), text[at.start : at.end], weight, block.place, said)
+            for fact, at, weight in _read(text, label, found or short, cues)
+        ]
+    return claims
 
 
 def settle(claims: list[Claim], fact: str, notes: list[str]) -> Claim | None:
@@ -43,6 +47,7 @@ def settle(claims: list[Claim], fact: str, notes: list[str]) -> Claim | None:
     claims = [claim for claim in claims if claim.fact == fact]
     if moves := [claim for claim in claims if claim.weight >= _MOVED]:
         claims = moves[-1:]
+    claims = [claim for claim in claims if claim.weight > _IMPLIED] or claims
     support: dict[date | str, list[Claim]] = defaultdict(list)
     for claim in claims:
         support[claim.day or claim.written].append(claim)
@@ -63,65 +68,79 @@ def settle(claims: list[Claim], fact: str, notes: list[str]) -> Claim | None:
         )
         if sum(c.weight for c in ranked[0]) == sum(c.weight for c in ranked[1]):
             return None
+    if best.weight == _IMPLIED:
+        notes.append(f'The {_NAMES[fact]} is inferred from "{best.said}" ({best.place}). Check it.')
     return best
 
 
-def _statements(blocks: list[Block]) -> Iterator[tuple[str, str, Block]]:
-    """Folded sentences and rows that may hold a date, each with the short line above it."""
-    above, listing = "", False
-    for block in blocks:
-        if HAS_DATE.search(block.text):
-            if block.cells:
-                headed = next((c.column for c in block.cells if HAS_DATE.search(c.text)), "")
-                yield fold(block.text), fold(headed), block
-            else:
-                for sentence in split_sentences(block.text):
-                    yield fold(sentence), above, block
-                    above = fold(sentence) if len(sentence) < 80 else ""
-        last = block.text[-_NEAR:].rpartition(". ")[2]
-        is_label = len(block.text) < 80 or block.text[-1] == ":"
-        # Events listed one under another have come apart from their column of dates.
-        is_label &= not (listing and block.number)
-        listing = block.kind == "item" and not HAS_DATE.search(block.text)
-        above = fold(last) if is_label and not HAS_DATE.search(last) else ""
-
-
 def _read(
-    text: str, above: str, found: list[Mention], cues: Cues
+    text: str, label: str, found: list[Mention], cues: Cues
 ) -> Iterator[tuple[str, Mention, int]]:
     start, carried = 0, ""
-    for mention in found:
+    for mention, following in zip(found, [*found[1:], None], strict=False):
         before, start = text[start : mention.start][-_NEAR:], mention.end
-        words = f"{carried} {before}".strip()
-        carried = ""
-        if cues.formerly.ends(before.rstrip(" :(")):  # "extended from 1 May to 8 May"
+        words, carried = f"{carried} {before}".strip()[-_NEAR:], ""
+        after = text[mention.end : following.start if following else None][:_NEAR]
+        # "Extended from 1 May to 8 May", "1 May - 8 May": the words go with the second date.
+        spans = following and cues.until.is_all_of(_without_hours(after, cues))
+        if spans or cues.formerly.ends(before.rstrip(" :(")):
             carried = words
             continue
-        fact = _fact(words, cues)
-        if fact is None and len(found) == 1 and len(re.findall(r"[^\W\d]{4,}", words)) <= 3:
+        options = [words]
+        terse = len(re.findall(r"[^\W\d]{4,}", _without_hours(words, cues))) <= 3
+        if terse and len(found) == 1 and not cues.other_event.search(words):
             # The label stands after the date, on the line above, or at the head of the column.
-            after = text[mention.end :][:_NEAR]
-            options = (f"{words} {after}", f"{above} {words}", "" if "|" in text else above)
-            if not cues.other_event.search(words):
-                fact = next(filter(None, (_fact(option, cues) for option in options)), None)
-        if fact:
-            labelled = len(words.split()) <= 10
-            yield fact, mention, _MOVED if cues.moved.search(words) else 3 if labelled else 2
+            options += [f"{words} {after}", f"{label} {words}", "" if "|" in text else label]
+        named = [(fact, 3 if len(words.split()) <= 10 else 2) for fact in _facts(options, cues)]
+        if named and cues.moved.search(words):
+            yield named[0][0], mention, _MOVED
+        elif named:
+            yield named[0][0], mention, _IMPLIED if mention.yearless else named[0][1]
+        elif implied := _implied(_without_hours(words, cues) or label or after, cues):
+            yield implied, mention, _IMPLIED
+
+
+def _without_hours(words: str, cues: Cues) -> str:
+    words = cues.clock.regex.sub(" ", cues.weekdays.regex.sub(" ", words))
+    return " ".join(re.findall(r"[^\W\d][\w&]*|(?<= )[-–—](?= )|^[-–—]$", words))
+
+
+def _facts(options: list[str], cues: Cues) -> Iterator[str]:
+    return filter(None, (_fact(_without_asides(option, cues), cues) for option in options))
+
+
+def _without_asides(words: str, cues: Cues) -> str:
+    """Drop events that are only mentioned, as in "To qualify for award, bids are due"."""
+    words = _BRACKETS.sub(
+        lambda aside: "" if cues.other_event.search(aside[0]) else aside[0], words
+    )
+    *pieces, last = cues.and_opened.regex.sub("", words).split(", ")
+    kept = (p for p in pieces if not (cues.opener.starts(p) and cues.other_event.search(p)))
+    return ", ".join([*kept, last]).strip(" :|-–")
 
 
 def _fact(words: str, cues: Cues) -> str | None:
-    words = words.strip(" :|-–")
     if not any(cue.search(words) for cue in (cues.deadline, cues.moved, cues.due_label)):
         return None
     # In a long sentence, only the words nearest the date can make it some other event's.
     near = " ".join(words.split()[-10:])
     if cues.other_event.search(near) or cues.answering.search(words):
         return None
-    words = " ".join(words.split()[-30:])
     query, bid = cues.queries.search(words), cues.response.search(words)
-    if query and not (bid and bid.start() < query.start() and len(words.split()) > 10):
+    # "Submission of written questions" is about questions; a bid may include answers to some.
+    if query and not (bid and len(words[bid.end() : query.start()].split()) > 4):
         return "questions_due"
     label = re.split(r" ?[:|] ", words)[0]
     return (
         "due_date" if bid or cues.due_label.search(words) or cues.due_label.search(label) else None
     )
+
+
+def _implied(label: str, cues: Cues) -> str | None:
+    """A schedule may say just "Questions", and a sealed bid may give only its opening."""
+    if len(label.split()) > 8:
+        return None
+    if cues.opening.search(label):
+        return None if cues.other_event.search(cues.opening.regex.sub("", label)) else "due_date"
+    other = cues.other_event.search(label) or cues.answering.search(label)
+    return "questions_due" if cues.queries.search(label) and not other else None

@@ -1,6 +1,9 @@
 """Walks a document and weighs each sentence with its headings, its lead-in and its table."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from bidloom.documents.builder import looks_like_title
 from bidloom.documents.markers import Nesting, is_dotted, split_marker, tidy_number
@@ -13,6 +16,7 @@ from bidloom.shredding.weighing import Scales
 from bidloom.shredding.wording import Grammar
 from bidloom.text.sentences import split_sentences
 
+_LINK = re.compile(r"(?:https?://|www\.)\S+")
 _MAX_FOLLOW_ONS = 4
 _FIRST_NUMBERS = ("1", "a", "i")
 
@@ -38,7 +42,18 @@ class Finder:
                 self._heading(block, following)
             else:
                 self._prose(block, following)
-        return self._found
+        return list(self._without_review_sheets())
+
+    def _without_review_sheets(self) -> Iterator[Finding]:
+        """A questionnaire may repeat its questions on sheets where the buyer marks the answers."""
+        seen: set[str] = set()
+        for sheet, run in groupby(self._found, lambda finding: finding.place.sheet):
+            found = list(run)
+            texts = {finding.text for finding in found if finding.taken}
+            repeats = 2 * len(texts & seen) > len(texts)
+            if not (sheet and repeats and self._cues.review_sheet.search(fold(sheet))):
+                seen |= texts
+                yield from found
 
     def _heading(self, block: Block, following: Block | None) -> None:
         """Requirements are often set in bold, and so pass for headings."""
@@ -185,5 +200,5 @@ def _cell_blocks(row: Block, cell: Cell) -> list[Block]:
 
 
 def _has_words(text: str) -> bool:
-    """As against a figure, or the blank line of a form."""
-    return sum(map(str.isalpha, text[:200])) > 2 and 3 * text.count("_") < len(text)
+    """As against a figure, a bare link, or the blank line of a form."""
+    return sum(map(str.isalpha, _LINK.sub("", text[:200]))) > 2 and 3 * text.count("_") < len(text)

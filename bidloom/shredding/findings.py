@@ -89,7 +89,8 @@ class Position:
         # "Security" under "Terms and conditions" is still a term; "Scope of work" is not.
         if topic == "work" and above not in (None, "background", "reference"):
             return topic if self._cues.scope_title.search(fold(title)) else above
-        return topic or above
+        # Under what a proposal must hold, "Company background" is the bidder's to write.
+        return above if above == "question" and topic == "background" else topic or above
 
     def number(self, own: str | None) -> str | None:
         return _join(self.lead.number or self._headings[-1].number, own)

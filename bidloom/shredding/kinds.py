@@ -26,7 +26,7 @@ def kind_of(sentence: str, wording: Wording, topic: str | None, cues: Cues) -> K
         return "term"
     if topic not in ("work", "question", "instruction") and cues.commercial.search(text):
         return "term"
-    if topic == "question" and (about_bid or wording.force == "order"):
+    if topic == "question" and (about_bid or wording.force in ("order", "fragment")):
         return "question"
     if topic == "instruction" or wording.party == "response":
         if cues.substance.search(text):
@@ -66,6 +66,8 @@ def topic_kind(topic: str | None) -> Kind:
 def item_kind(sentence: str, lead: Kind, topic: str | None, cues: Cues) -> Kind:
     """The kind of an item with no verb of its own, under a lead-in of the given kind."""
     text = fold(sentence)
+    if cues.cited_clause.starts(text):
+        return "term"
     if lead in ("instruction", "question"):
         if cues.logistics.search(text) or cues.paperwork.search(text):
             return "instruction"

@@ -13,12 +13,14 @@ type Party = Literal[
 ]
 
 _OBLIGED = re.compile(r"\b([A-Z]\w{1,30}) (?:shall|must)\b")
+_ACRONYM = re.compile(r"\b([A-Z]{2,12})\b(?![’'-]) ?")
 _MANY_DUTIES = 5
 _BRACKETS = re.compile(r"\([^()]{0,200}\)|[\"“”]")
 _NAME_BEFORE = re.compile(r"((?:[A-ZÁÉÍÓÚ][\w.&'’-]* ){1,6})(?:\([^()]{1,60}\),? )?(?:also )?$")
 _SHORT_NAME = re.compile(
     r"\((?:the )?[\"“]?([A-Z][A-Za-z.]{1,11})[\"”]?\)"
-    r"|\(?(?:hereinafter|en adelante),? (?:[a-z]+ ){0,4}[\"“]?([A-Z][A-Za-z]{1,11})"
+    r"|\(?(?:here(?:in)?after|referred to as|en adelante),? "
+    r"(?:[a-z]+ ){0,4}[\"“]?([A-Z][A-Za-z]{1,11})"
 )
 _LONG_NAME = re.compile(r"\b[A-Z][\w'’&-]*(?: (?:[a-z]{1,3} ){0,2}[A-Z][\w'’&-]*){0,9}[ ,]*$")
 _GLOSSED = re.compile(
@@ -35,6 +37,7 @@ class Parties:
         self._papers: set[str] = set()  # short names of the buyer's own documents
         self._acting: set[str] = set()  # seen doing what only a buyer does
         self._suppliers: set[str] = set()
+        self._either_bids = False
         obliged: Counter[str] = Counter()
         for block in (block for document in documents for block in document.blocks):
             self._learn(block.text)
@@ -58,7 +61,8 @@ class Parties:
     def named(self, words: str) -> Literal["supplier", "buyer"] | None:
         """The party whose name these folded words end with."""
         last = words.rpartition(" ")[2].replace(".", "")
-        if last in self._suppliers or self._cues.supplier.ends(words):
+        either = self._either_bids and self._cues.either.is_all_of(last)
+        if either or last in self._suppliers or self._cues.supplier.ends(words):
             return "supplier"
         return "buyer" if last in self._buyers or self._cues.buyer.ends(words) else None
 
@@ -112,6 +116,15 @@ class Parties:
                 ):
                     self._buyers.add(last)
                     self._acting.add(last)
+        self._either_bids |= bool(cues.rivals.search(text))
+        for name in _ACRONYM.finditer(text):
+            before, after = (
+                text[max(0, name.start() - 30) : name.start()],
+                text[name.end() : name.end() + 40],
+            )
+            buying = cues.buyer_only.starts(after) or cues.owns.ends(before.rstrip())
+            if buying and not cues.supplier.search(fold(name[1])):
+                self._buyers.add(fold(name[1]))
         for short in _SHORT_NAME.finditer(text):
             long = _LONG_NAME.search(text[max(0, short.start() - 120) : short.start()])
             self._learn_short_name(short[1] or short[2], long[0] if long else "")

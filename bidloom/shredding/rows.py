@@ -121,7 +121,8 @@ class TableReader:
             return row, None, []
         asked = self._asked(block, row)
         if asked is None or len(asked.text.split()) > _MAX_CELL_WORDS:
-            return row, None, row.content
+            defines = self._cues.column_defines.search
+            return row, None, [cell for cell in row.content if not defines(fold(cell.column))]
         # A sheet has one answer to a row, so its other cells cannot be requirements too.
         rest = [] if block.place.cell else [c for c in row.content if c.text not in asked.text]
         return row, self._finding(block, asked, row), rest

@@ -159,11 +159,14 @@ def _background(findings: list[Finding]) -> list[Excerpt]:
         and not finding.lead_in
         and 5 < len(finding.text.split()) <= 70
         and not finding.place.cell
-        and not any(cues_for(lang).process.search(finding.text.lower()) for lang in LANGUAGES)
+        and (
+            (finding.wording.force, finding.wording.party) == ("goal", "buyer")
+            or not any(cues_for(lang).process.search(finding.text.lower()) for lang in LANGUAGES)
+        )
     ]
     told = [f for f in prose if f.topic == "background" or f.wording.force == "goal"]
     if not any(f.topic == "background" for f in told):
-        opening = {id(finding) for finding in findings[:15] if finding.topic is None}
+        opening = {id(finding) for finding in findings[:15] if finding.topic in (None, "work")}
         told = [f for f in prose if id(f) in opening or f.wording.force == "goal"]
     goals = [id(f) for f in told if f.wording.force == "goal"][:2]
     chosen = {

@@ -57,6 +57,8 @@ class Scales:
             return "no"
         if force == "statement" and party == "supplier" and topic == "work":
             return "likely"
+        if force == "fragment" and topic == "question" and self.cues.article.starts(fold(text)):
+            return "likely"  # "A letter signed by an officer.", under what to include
         unsettled = len(text.split()) > 5 and (topic == "work" or self.by_structure)
         return "unlikely" if unsettled else "no"
 
@@ -72,6 +74,8 @@ class Scales:
             return self.cues.head_first or bool(self.cues.furnish.starts(wording.predicate))
         if wording.party == "solution" or (before and before.binds):
             return True
+        if self.cues.head_first and topic == "instruction":  # such a future is a command
+            return bool(self.cues.handling.search(wording.predicate))
         return topic == "work" and bool(self.cues.performed.starts(wording.predicate))
 
     def _constrains(self, text: str, wording: Wording) -> bool:
@@ -108,7 +112,8 @@ class Scales:
                 finding.kind = item_kind(finding.text, lead.kind, topic, self.cues)
         elif not finding.taken:
             if topic == "work":
-                wanted = wording.party not in ("buyer", "paper")
+                told = stands_alone and self.cues.recounts.search(fold(finding.text))
+                wanted = wording.party not in ("buyer", "paper") and not told
             elif topic in ("question", "criterion", "instruction"):
                 wanted = not stands_alone and (topic != "instruction" or bool(lead.text))
             else:

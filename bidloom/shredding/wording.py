@@ -52,6 +52,8 @@ class Grammar:
         text = _CONTRACTION.sub(lambda short: _SPELLED[short[0]], fold(sentence))
         if text.rstrip(" *)\"”'").endswith(("?", "？")) or text.startswith("¿"):
             return Wording("question", "supplier", predicate=text)
+        if self.cues.forbids.search(text):
+            return Wording("duty", "response", "must", text)
         clauses = self._clauses(text, before)
         telling = self._opens_with_buyer(text)
         if not telling and (order := self._order(text)):
@@ -62,6 +64,9 @@ class Grammar:
         for force in ("duty", "theirs", "goal", "procedural", "forecast"):
             if found := next((clause for clause in clauses if clause.force == force), None):
                 return found
+        pledge = self.cues.pledges.search(text)
+        if pledge and self.parties.subject(text[: pledge.start()]) == "supplier":
+            return Wording("duty", "supplier", "must", text[pledge.start() :])
         if terse := self.cues.terse.starts(text):
             return Wording("forecast", "solution", "must", text[terse.end() :].strip())
         if any(
@@ -157,7 +162,8 @@ class Grammar:
         predicate = rest[adverbs.end() if adverbs else 0 :].rstrip(".")
         if mood == "requires":
             if party == "buyer" or self.parties.opening(rest) == "supplier":
-                return Wording("duty", "solution", "must", predicate, demanded=True)
+                wish: Strength = "should" if cues.encourages.starts(modal[0]) else "must"
+                return Wording("duty", "solution", wish, predicate, demanded=True)
             return Wording("goal", party, "must", predicate) if party == "other" else None
         if mood == "wants":
             if party in ("supplier", "response", "solution") and modal[0].startswith("need"):

@@ -160,3 +160,12 @@ def test_a_single_column_keeps_its_commas():
 def test_an_unclosed_quote_does_not_swallow_rows_in_silence():
     with pytest.raises(BadInput, match="row 2"):
         blocks("a.csv", 'ID,Question\n1,"Who?\n2,What?\n3,Why?\n')
+
+
+def test_a_percentage_reads_as_it_is_shown():
+    book = openpyxl.Workbook()
+    book.active.title = "Q&A"
+    book.active.append(["Price", 0.3, 0.999, 0.3, 5])
+    for cell, shown in (("B1", "0%"), ("C1", "0.0%"), ("E1", '0"%"')):
+        book.active[cell].number_format = shown
+    assert blocks("a.xlsx", saved(book))[0].text == "Price | 30% | 99.9% | 0.3 | 5"

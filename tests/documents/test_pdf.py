@@ -139,3 +139,37 @@ def test_bullets_drawn_as_shapes_make_a_list():
             canvas.drawString(90, y, text)
 
     assert shape(blocks("a.pdf", pdf(page))) == [("item", 1, None, t) for t in ("Gates", "Fences")]
+
+
+@pytest.mark.parametrize("align", ["TOP", "MIDDLE"])
+def test_a_table_without_rules_keeps_its_cells(align):
+    style, file = getSampleStyleSheet()["Normal"], io.BytesIO()
+    rows = [
+        ["Ref", "Requirement", "Priority"],
+        ["L-1", "Each lamp dims at night and reports any fault to the control room", "Should"],
+        ["L-2", "Posts are galvanised", "Must"],
+    ]
+    table = Table([[Paragraph(cell, style) for cell in row] for row in rows], [50, 160, 60])
+    table.setStyle([("VALIGN", (0, 0), (-1, -1), align)])
+    SimpleDocTemplate(file).build([table])
+    assert [[cell.text for cell in row.cells] for row in blocks("a.pdf", file.getvalue())] == rows
+
+
+def test_numbers_in_the_margin_make_no_table():
+    def clauses(canvas):
+        for n in range(1, 5):
+            canvas.drawString(72, 700 - 20 * n, f"2.{n}")
+            canvas.drawString(140, 700 - 20 * n, "Mend the roof.")
+
+    assert [block.number for block in blocks("a.pdf", pdf(clauses))] == ["2.1", "2.2", "2.3", "2.4"]
+
+
+def test_values_typed_into_form_fields_join_their_labels():
+    def form(canvas):
+        canvas.drawString(72, 700, "Title:")
+        canvas.drawString(72, 650, "Offer due date")
+        canvas.acroForm.textfield("Harbour dredging", x=150, y=695, height=18)
+        canvas.acroForm.textfield("03/25/2031", x=72, y=628, height=18)
+
+    facts = shred(read_file(Upload("a.pdf", pdf(form)))).facts
+    assert (facts.title, str(facts.due_date)) == ("Harbour dredging", "2031-03-25")

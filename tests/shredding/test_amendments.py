@@ -134,10 +134,12 @@ def test_a_whole_addendum():
         All other terms remain unchanged.
     """)
     assert after.facts.due_date == date(2031, 3, 17)
-    assert after.requirements[0].text == "Tenders are due by 2031-03-17."
+    assert after.requirements[0].text == (
+        "The closing date is extended from 3 March 2031 to 17 March 2031."
+    )
     assert after.facts.title == BEFORE.facts.title
-    assert numbers(difference.removed) == ["4.10"]
-    assert [r.text for r in difference.added] == [
+    assert numbers(difference.removed) == [None, "4.10"]
+    assert [r.text for r in difference.added[1:]] == [
         "The Supplier shall hold ISO 27001 certification.",
         "Permit records shall be deleted after six years.",
         "The Supplier must supply twelve handheld devices.",
