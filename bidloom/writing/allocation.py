@@ -17,7 +17,7 @@ _NEARLY_AS_GOOD = 0.7
 _ACHIEVED = re.compile(r"\b[Ww]e\b|%|\bfrom .+ to \w")
 _NOT_PROSE = 0.7
 _LEAST_ECHO = {"partial": 0.45, "answered": 0.25}
-_LEAST_IN_A_CELL = 0.55
+_LEAST_IN_A_CELL = 0.75
 _LONG = 8  # subjects in a requirement
 _SAME_WORDS = 0.75  # share of terms at which two sentences say the same thing
 

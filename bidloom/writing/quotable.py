@@ -9,7 +9,8 @@ from bidloom.text.sentences import split_sentences
 _POINTS_AWAY = re.compile(
     r"https?://|www\.|\[[A-Z]+\]|[@#][a-z]|(?:^|\()see\b|\bthe following\b[^:]*$"
     r"|\b(?:shown|listed|described|as|table|figure|list) (?:below|above)\b"
-    r"|\b(?:here|below|above|as follows)(?:[.)]|$)|\b(?:please|click|tbd|n/a|insert link|be found)\b"
+    r"|\b(?:here|below|above|as follows)(?:[.)]|$)"
+    r"|\b(?:please|click|tbd|n/a|insert link|be found)\b"
     r"|\b(?:appendix|annex|section|figure|table) [A-Z\d]\b|\b(?:the|this) RF[PQ]\b",
     re.I,
 )
