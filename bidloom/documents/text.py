@@ -13,6 +13,7 @@ from bidloom.text.decode import decode_text
 
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n((?:[\w-]+ ?[:=].*\n(?:[ \t-].*\n)*?)+?)\1\n")
 _TIGHT_HEADING = re.compile(r"(?m)^(#{2,6}|#(?=[A-Z][a-z]|\d\.))(?=[^#\s])")
+_BLOCK_START = re.compile(r"\n(?:\n\w| {0,8}(?:[-*+#|]|\d{1,9}[.)]) )")
 _ONLY_A_JUMP = re.compile(r"(?:[\d.]+ )?\[[^\]]+\]\(#[^)]*\)")
 
 
@@ -48,6 +49,8 @@ def read_markdown(data: bytes, builder: Builder) -> None:
     from bidloom.documents.html import add_html
 
     text = read_text(data)
+    # Parsing takes far longer than counting.
+    limits.check_count(len(_BLOCK_START.findall(text)), limits.MAX_BLOCKS, "paragraphs and rows")
     if front := _FRONT_MATTER.match(text[:10_000]):
         for line in front[2].splitlines():
             builder.add(line.replace('"', "").replace(" = ", ": ", 1))

@@ -1,6 +1,7 @@
 """Finds dates in text, and settles 03/04/2027 by the rest of the document or not at all."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
@@ -24,7 +25,7 @@ _YEARLESS = re.compile(
 )
 _DIGITS = re.compile(r"\d(?:\d\d\d|[/-]\w{1,3}[/-]\d\d|[A-Za-z]{3}\d\d)")
 _DIGIT = re.compile(r"\d")
-_SAME_SEASON = 90  # days
+_SAME_SEASON = timedelta(days=90)
 
 
 class Mention(NamedTuple):
@@ -66,8 +67,9 @@ def mentions(folded: str, cues: Cues) -> Iterator[Mention]:
             yield Mention(found.start(), found.end(), readings, spelled)
 
 
-def yearless(folded: str, cues: Cues, known: set[date]) -> Iterator[Mention]:
-    """ "Friday, 6 May", if just one year fits its weekday and the document's full dates."""
+def yearless(folded: str, cues: Cues, known: list[date]) -> Iterator[Mention]:
+    """ "Friday, 6 May", if just one year fits its weekday and the document's sorted dates."""
+    years = range(known[0].year, known[-1].year + 2) if known else ()
     for at in (word.start() for word in re.finditer(r"\w+", folded)):
         if not (found := _YEARLESS.match(folded, at)):
             continue
@@ -75,10 +77,10 @@ def yearless(folded: str, cues: Cues, known: set[date]) -> Iterator[Mention]:
         named = cues.weekdays.search(folded[max(0, at - 15) : at])
         fitting = {
             day
-            for year in {other.year + step for other in known for step in (0, 1)}
+            for year in years
             if (day := _date(str(year), month, found[1] or found[4]))
             and (not named or cues.weekdays.position(named[0]) == day.isoweekday())
-            and any(day + timedelta(gap) in known for gap in range(-_SAME_SEASON, _SAME_SEASON))
+            and bisect(known, day - _SAME_SEASON) < bisect(known, day + _SAME_SEASON)
         }
         if len(fitting) == 1:
             yield Mention(at, found.end(), {"day first": fitting.pop()}, yearless=True)

@@ -31,7 +31,7 @@ def claims_in(document: Document, cues: Cues) -> list[Claim]:
     dated = [(each, list(mentions(each.text, cues))) for each in statements(document.blocks, cues)]
     full = [mention for _, found in dated for mention in found]
     order = order_of(full, cues)
-    known = {day for mention in full if (day := mention.on(order))}
+    known = sorted({day for mention in full if (day := mention.on(order))})
     claims = []
     for (text, label, said, block), found in dated:
         short = [] if found or len(text) > 2 * _NEAR else list(yearless(text, cues, known))

@@ -31,6 +31,8 @@ class Scales:
             return "yes"
         if topic == "aside":
             return "no"
+        if force == "duty" and party == "other" and self._is_mechanics(text, topic):
+            return "unlikely"
         if force == "duty":
             return "yes" if party in ("solution", "response") else "likely"
         if force == "order" and text[-1] != "." and looks_like_title(text) and not text.isupper():
@@ -61,6 +63,12 @@ class Scales:
             return "likely"  # "A letter signed by an officer.", under what to include
         unsettled = len(text.split()) > 5 and (topic == "work" or self.by_structure)
         return "unlikely" if unsettled else "no"
+
+    def _is_mechanics(self, text: str, topic: str | None) -> bool:
+        """How the contract itself works, with no word of the supplier."""
+        folded = fold(text)
+        named = self.cues.supplier.search(folded) or self.cues.commands.search(folded)
+        return topic != "work" and not named and bool(self.cues.mechanics.starts(folded))
 
     def _asks_bidder(self, text: str, wording: Wording, before: Wording | None) -> bool:
         """A heading such as "Company background" also stands over questions to the bidder."""

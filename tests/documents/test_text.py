@@ -42,6 +42,12 @@ def test_text_as_windows_saves_it(text, encoding):
     assert decode_text(text.encode(encoding)) == text
 
 
+def test_a_control_code_does_not_turn_utf_8_into_chinese():
+    text = 'Ref,Question\nQ1,"\x1b[32mDo you restore, and when?\x1b[0m"\nQ2,Is the café open?\n'
+    for padded in (text, f"{text} "):
+        assert decode_text(padded.encode()) == padded
+
+
 def test_bytes_that_are_no_text_are_refused():
     with pytest.raises(BadInput, match="not text"):
         decode_text(bytes(range(256)) * 3 + b"\0")

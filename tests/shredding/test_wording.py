@@ -24,6 +24,7 @@ SPANISH = "El contratista deberá limpiar los muelles y las grúas del puerto co
         ("PHA shall pay each invoice in a month.", False),
         ("ERP shall provide a ledger.", True),
         ("The Purchasing Division shall keep the register.", False),
+        ("Such discounts shall be deducted monthly.", False),
         ("Venue shall be in the county court.", False),
     ],
 )
