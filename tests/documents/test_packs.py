@@ -82,6 +82,8 @@ def test_reading_names_the_file_and_the_cause(name, data, cause):
             [Upload("a.docx", word("<w:p><w:r><w:t>Hi</w:t></w:r></w:p>" * 200))],
         ),
         ("MAX_ARCHIVE_DEPTH", 1, [Upload("a.zip", zipped({"b.zip": zipped({"c.md": "word"})}))]),
+        ("MAX_BLOCKS", 3, [Upload("a.md", b"- Go\n" * 5)]),
+        ("MAX_BLOCKS", 3, [Upload("a.csv", b"Go,on\n" * 2)] * 2),
         ("MAX_CHARACTERS", 15, [Upload("a.md", b"word " * 2)] * 2),
     ],
 )

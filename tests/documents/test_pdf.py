@@ -173,3 +173,10 @@ def test_values_typed_into_form_fields_join_their_labels():
 
     facts = shred(read_file(Upload("a.pdf", pdf(form)))).facts
     assert (facts.title, str(facts.due_date)) == ("Harbour dredging", "2031-03-25")
+
+
+def test_too_many_scanned_pages_are_refused_before_any_is_read(monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda: True)
+    monkeypatch.setattr(limits, "MAX_OCR_PAGES", 1)
+    with pytest.raises(TooLarge, match="scanned pages"):
+        blocks("a.pdf", pdf(scan("One"), scan("Two")))
