@@ -23,7 +23,7 @@ _STYLES = {"heading": "Heading2", "bullet": "ListBullet", "paragraph": "BodyText
 
 def cover(proposal: Proposal, draft: bool) -> list[Block]:
     blocks: list[Block] = [Paragraph("Title", [Run(proposal.title)], space_before=_COVER_DROP)]
-    if proposal.customer or proposal.firm:
+    if proposal.byline:
         blocks.append(Paragraph("Subtitle", [Run(proposal.byline)]))
     if draft:
         blocks.append(Paragraph("BodyText", [DRAFT]))
