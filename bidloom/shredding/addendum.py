@@ -17,7 +17,8 @@ from bidloom.shredding.shred import find, identity, to_requirements
 from bidloom.shredding.steps import read_steps
 from bidloom.shredding.wording import Wording
 
-_FIGURES = re.compile(r"\d[\d.,]*")
+# A figure with a unit. One that names something, as in "ISO 9001" or "desk 2", is kept.
+_FIGURE = re.compile(r"(?P<name>\b[A-Z]\w* \d[\d.,]*)|[$€£]\d[\d.,]*|\b\d[\d.,]{0,20}(?=%| \w)")
 _MOVED = "Date moved: "
 _RESTATED = 0.6  # likeness at which a clause under the same number is a rewriting of it
 
@@ -188,16 +189,13 @@ class Amender:
 
     def _restated(self, finding: Finding, at_least: float | None = None) -> list[int]:
         wording, key = wording_of(finding.text), number_key(finding.number)
-        shape = squash(_FIGURES.sub("", finding.text))
+        shape = _shape(finding.text)
         scores = {}
         for at in self._lookalikes.near(wording):
             before, score = self._original[at], likeness(wording, self._lookalikes.wordings[at])
             same_number = key and key == self._keys[at] and score >= _RESTATED
             # Under no number of its own, the same words with other figures are a correction.
-            corrected = (
-                not is_dotted(finding.number or "")
-                and squash(_FIGURES.sub("", before.text)) == shape
-            )
+            corrected = not is_dotted(finding.number or "") and _shape(before.text) == shape
             if self._now[at] == [before] and (same_number or corrected or score >= (at_least or 2)):
                 scores[at] = score
         best = [at for at, score in scores.items() if score == max(scores.values())]
@@ -205,6 +203,10 @@ class Amender:
 
     def _fresh(self, findings: list[Finding]) -> list[Requirement]:
         return to_requirements(findings, self._ids)
+
+
+def _shape(text: str) -> str:
+    return squash(_FIGURE.sub(lambda figure: figure["name"] or "", text))
 
 
 def _gives(requirement: Requirement, day: date, cues: Cues) -> bool:

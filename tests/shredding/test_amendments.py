@@ -186,3 +186,16 @@ def test_thousands_of_reworded_requirements_are_each_paired_with_their_own():
     difference = compare(shredded(tender("ten")), shredded(tender("five")))
     assert len(difference.changed) == 1500
     assert all(p.before.text.replace("ten", "five") == p.after.text for p in difference.changed)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "corrected"),
+    [
+        ("reply within 4 hours", "reply within 2 hours", True),
+        ("hold ISO 9001 certification", "hold ISO 27001 certification", False),
+        ("staff desk 1", "staff desk 2", False),
+    ],
+)
+def test_another_quantity_corrects_a_requirement_but_another_name_adds_one(old, new, corrected):
+    old, new = (f"The Supplier shall {words}." for words in (old, new))
+    assert texts(apply_addendum(shredded(old), read(new))) == ([new] if corrected else [old, new])
