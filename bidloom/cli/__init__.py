@@ -1,5 +1,6 @@
 """The `bidloom` command. Each subcommand's module is imported only when it runs."""
 
+import gc
 import sys
 from importlib import import_module
 
@@ -48,6 +49,8 @@ def bidloom() -> None:
 
 
 def main() -> None:
+    # A tender is many small objects with few cycles. Rarer collections mean shorter pauses.
+    gc.set_threshold(100_000, 20, 100)
     try:
         bidloom()
     except (BidloomError, PassingFault, OSError) as error:

@@ -3,7 +3,6 @@
 import asyncio
 import signal
 import socket
-import sys
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 
 import click
@@ -38,8 +37,6 @@ def command(port: int, host: str) -> None:
     build_app()
     for name, key in keys.items():
         click.echo(f"{setting_name(name)}={key.get_secret_value()}", err=True)
-    # Drafting holds the interpreter for long stretches. Shorter turns keep requests quick.
-    sys.setswitchinterval(0.001)
     # As Ctrl+C, so that a stop closes the queue's link and sends the last spans.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
