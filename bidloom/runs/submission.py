@@ -26,7 +26,7 @@ type Prose = Annotated[
 
 class Body(Record):
     # A misspelt field is refused: ignoring "sign_of" would release a bid unsigned.
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=False)
 
     @classmethod
     def parse(cls, data: bytes | dict[str, object]) -> Self:
