@@ -10,7 +10,6 @@ from bidloom.services import Services
 from bidloom.storage.records import create_record
 from bidloom.usage import Meter
 
-
 _AT_WORK: set["Work"] = set()
 
 
