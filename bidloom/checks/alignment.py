@@ -53,6 +53,7 @@ class Alignment:
         self.known = set(self.holders) | {
             w.key for c in parse(background) for w in c.content if w.kind in ("word", "name")
         }
+        self.known.update(*(clause.implied for clause in self.evidence))
         self._places = {_PEOPLE.sub("", key) for key in self.known}
         pairs = (pair for clause in self.claim for pair in self._pair(clause))
         self.pairs = [pair for pair in pairs if strict or pair.close]

@@ -33,6 +33,12 @@ class Clause:
     def verb(self) -> Word | None:
         return next((word for word in self.words if word.verb and word.content), None)
 
+    @property
+    def implied(self) -> frozenset[str]:
+        """Its keys, and "certified" where it holds a named credential."""
+        holds = any(a.key == "hold" and b.kind == "name" for a, b in pairwise(self.words))
+        return self.keys | {lexicon.key("certify")} if holds else self.keys
+
     def marked(self, *marks: str) -> list[Word]:
         """The marks of these kinds that fall on any of its words."""
         on = (mark for word in self.content for mark in word.marks if mark.mark in marks)

@@ -19,22 +19,30 @@ _PHONE = re.compile(
     r"(?<![\w.,/-])(?:\+\d{1,3}[ .-]?|(?=\(?0\d)|(?=\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}))"
     r"(?:\(?\d\)?[ .-]?){8,12}\d(?!\d)"
 )
+_LOCAL_PHONE = re.compile(
+    r"\b(?i:tel|telephone|phone|mobile|call|fax)\b[.: ]{1,3}\d{3,4}[ .-]?\d{4}\b"
+)
 _HANDLE = re.compile(
     r"(?<![\w/])@[A-Za-z][\w-]{2,}|\b(?:linkedin\.com/in|twitter\.com|t\.me)/[\w-]+"
+    r"|\b[\w.]{1,64} ?[\[(]at[\])] ?[\w-]+ ?(?:\.|[\[(]dot[\])]) ?\w+"
 )
 _ADDRESS = re.compile(r"\b\d{1,5} (?:[A-Z][a-z]+ ){1,3}(?:Street|Road|Avenue|Lane|Boulevard)\b")
 _PATH = re.compile(
     r"(?<![\w/\\.-])(?:(?:[A-Za-z]:[\\/]|\\\\\w|~/|\.\.?/|file:|/(?:home|Users|mnt|srv|var|tmp|opt|"
     r"data|share|shared|Volumes)/)[^\s,;)]*"
-    r"|[\w./\\-]{1,200}\.(?:docx?|pdf|xlsx?|xlsm|pptx?|md|txt|csv|odt|rtf|msg|eml|toml)\b)"
+    r"|[\w./\\-]{1,200}\.(?:docx?|pdf|xlsx?|xlsm|pptx?|md|txt|csv|odt|rtf|msg|eml|toml|vsdx|mpp|zip)\b"
+    r"|[\w%$.-]{1,80}(?:\\[^\W_][\w$.-]+)+|/\w[\w ]{0,40}(?:/\w[\w.-]*){2,})"
 )
 _PRIVATE_HOST = re.compile(
     r"sharepoint\.com|blob\.core\.|drive\.google|docs\.google|^(?:s3|file|smb):"
 )
 
 _PERSON = (
-    r"(?P<person>(?:(?:Dr|Mr|Mrs|Ms|Prof|Sir|Dame|Cllr)\.? (?:{0} )?|{0} (?:[A-Z]\.? )?){0})"
-).format(r"(?:O['’]|Ma?c)?[A-ZÀ-Þ][a-zß-ÿ]{1,20}(?:-[A-Z][a-z]{1,20})?")
+    r"(?P<person>(?:(?:Dr|Mr|Mrs|Ms|Prof|Sir|Dame|Cllr)\.? (?:{0} )?|{0} (?:[A-Z]\.? |{1})?){0})"
+).format(
+    r"(?:O['’]|Ma?c)?[A-ZÀ-ÞĆČĐİŁŚŞŠŻŽ][a-zß-ž]{1,20}(?:-[A-Z][a-z]{1,20})?",
+    r"(?:(?:van|von|de|der|den|da|di|du|la|al|bin) ){1,2}",
+)
 _POST = (
     r"(?:C[A-Z]{1,2}O|VP|(?i:chief(?: \w+){1,2}|director|head of|manager|president|sponsor|officer|"
     r"lead|chair|superintendent|commissioner|mayor))\b"
@@ -63,6 +71,7 @@ _PRICED = re.compile(
     r"(?:day|daily|hourly) rates?)\b",
     re.I,
 )
+_DISCOUNT = re.compile(r"% (?:discount|rebate)|\b(?:discount(?:ed)?|rebate) (?:of|by) \d", re.I)
 _NO_PRICE = re.compile(
     r"\b(?:sav(?:e[ds]?|ings?)|recover(?:ed|s)?|insur(?:ance|ed)|indemnity|liability|turnover|"
     r"revenues?|assets|losses|payments|transactions)\b",
@@ -75,7 +84,7 @@ def contacts(text: str, *, from_a_bid: bool) -> Iterator[str]:
     for email in _EMAIL.finditer(text):
         if from_a_bid or not _DESK.fullmatch(email[1]):
             yield email[0]
-    for pattern in (_PHONE, _HANDLE, *([_ADDRESS] if from_a_bid else [])):
+    for pattern in (_PHONE, _LOCAL_PHONE, _HANDLE, *([_ADDRESS] if from_a_bid else [])):
         yield from (found[0] for found in pattern.finditer(text))
     for pattern in _CONTACTS:
         for found in pattern.finditer(text):
@@ -107,6 +116,8 @@ def prices(text: str) -> Iterator[str]:
 
 def _is_price(figure: Figure, sentence: str, priced: bool) -> bool:
     start, end = figure.span
+    if figure.unit == "%":
+        return bool(_DISCOUNT.search(sentence[max(0, start - 16) : end + 12]))
     if not figure.is_money:  # "Budget | 25,000"
         return priced and figure.value >= 100 and figure.unit in ("", "usdc", "usdt", "dai")
     before, after = sentence[max(0, start - 40) : start], sentence[end : end + 32]

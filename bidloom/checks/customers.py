@@ -7,10 +7,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bidloom.checks import lexicon
-from bidloom.checks.words import fold
+from bidloom.checks.words import fold, visible
 
-_WORD = re.compile(r"[^\W_]+")
-_BETWEEN = re.compile(r"[^\w\n;:!?|()]{1,4}|_")
+_WORD = re.compile(r"(?<![^\W_])(?!(?<=&)amp;)[^\W_]+")
+_BETWEEN = re.compile(r"[^\w\n;:!?|()]{1,4}|_| ?&amp; ?")
+DOTTED = r"(?:[A-Z][./]){1,3}[A-Z]\b"  # a legal form such as "S.A." or "A/S"
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ß": "ss"})
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+_SHORTEST_STEM = 6  # letters; a shorter name opens too many other words
 _LEGAL, _LINKING = lexicon.listed("names.legal"), lexicon.listed("names.linking")
 BODIES = lexicon.listed("names.bodies")
 ORDINARY = lexicon.listed("names.ordinary") | BODIES | _LEGAL
@@ -34,9 +38,15 @@ class _Form(NamedTuple):
     own_text_only: bool = False  # elsewhere it more likely means something else
 
 
+def _key(word: str) -> str:
+    folded = fold(word).translate(_STROKED)
+    return _SAME.get(folded, folded)
+
+
 def core(name: str) -> Key:
     """The words of a name that survive every way of writing it."""
-    words = [_SAME.get(w, w) for w in _WORD.findall(fold(name.split(" (")[0])) if w not in _SILENT]
+    name = re.sub(rf"(?<=\w),? {DOTTED}\.?$", "", name.split(" (")[0])
+    words = [key for word in _WORD.findall(visible(name)) if (key := _key(word)) not in _SILENT]
     while len(words) > 1 and words[-1] in _LEGAL:
         words.pop()
     return tuple(words)
@@ -44,8 +54,16 @@ def core(name: str) -> Key:
 
 @lru_cache(maxsize=4096)
 def _forms(customer: str) -> dict[Key, _Form]:
-    words = core(customer)
-    telling = next((n for n, w in enumerate(words) if w not in ORDINARY and len(w) > 2), None)
+    spelled_out = core(customer.translate(_UMLAUTS))  # "Müller" is also "Mueller"
+    return _spellings(customer, spelled_out) | _spellings(customer, core(customer))
+
+
+def _is_telling(word: str) -> bool:
+    return word not in ORDINARY and (len(word) > 2 or not (word.isalpha() or word.isdigit()))
+
+
+def _spellings(customer: str, words: Key) -> dict[Key, _Form]:
+    telling = next((n for n, word in enumerate(words) if _is_telling(word)), None)
     forms: dict[Key, _Form] = {}
     for start in range(min(len(words), 8)):
         for end in range(start + 1, len(words) + 1):
@@ -70,7 +88,7 @@ def _forms(customer: str) -> dict[Key, _Form]:
 
 def _initials(customer: str, words: Key) -> set[str]:
     written = [w for w in _WORD.findall(fold(customer.split(" (")[0])) if w not in ("the", "s")]
-    ways = (words, words[:-1] if len(words) > 3 else (), written)
+    ways = (words, words[:-1] if len(words) > 3 or words[-1:] == ("group",) else (), written)
     initials = {"".join(word[0] for word in way) for way in ways if len(way) > 1}
     return initials - lexicon.ACRONYMS - lexicon.STANDARDS
 
@@ -93,7 +111,7 @@ class Names:
     def find(self, text: str, own: str | None = None) -> Iterator[Mention]:
         """`own` is the customer that the text was written for."""
         words = list(_WORD.finditer(text))
-        keys = [_SAME.get(folded := fold(word[0]), folded) for word in words]
+        keys = [_key(word[0]) for word in words]
         at = 0
         while at < len(words):
             found = None
@@ -107,6 +125,12 @@ class Names:
                 last, form = found
                 yield Mention(words[at].start(), words[last].end(), form.customer, form.whole)
             at = found[0] + 1 if found else at + 1
+
+    def opening(self, address: str) -> Iterator[str]:
+        """The customers whose name begins a part of a link, as in "acmefreightjobs.com"."""
+        for part in map(_key, _WORD.findall(address)):
+            for end in range(_SHORTEST_STEM, min(len(part), 64) + 1):
+                yield from (form.customer for form in self._forms.get((part[:end],), ()))
 
     def _runs(
         self, text: str, words: list[re.Match[str]], keys: list[str], at: int
@@ -126,7 +150,7 @@ def _fits(form: _Form, written: str, own: str | None) -> bool:
     if form.own_text_only and form.customer != own:
         return False
     if form.written == "initials":
-        return written.isupper()
+        return written[0].isupper() and written[-1].isupper()  # "UoW" too
     words = [word for word in _WORD.findall(written) if word not in _SILENT]
     return form.written == "any" or all(
         not w.islower() or w in form.customer.split() for w in words

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from bidloom.checks import confidential, lexicon
-from bidloom.checks.customers import Mention, Names, core, is_same, names
+from bidloom.checks.customers import DOTTED, Mention, Names, core, is_same, names
 from bidloom.checks.descriptors import fitted, lower_words, with_article
 from bidloom.checks.words import LINK, fold, visible
 from bidloom.library.model import Case
@@ -13,9 +13,13 @@ from bidloom.library.model import Case
 _LEGAL = "|".join(lexicon.listed("names.legal"))
 # What belongs to a name without being part of it: "Ltd", "(ACM)", a possessive.
 _TAIL = re.compile(
-    rf"(?:,? (?=[A-Z]|plc)(?i:{_LEGAL})\b(?:\.(?= [a-z(]|,))?)?"
+    rf"(?:,? (?:& )?(?:(?=[A-Z]|plc)(?i:{_LEGAL})\b|{DOTTED})(?:\.(?= [a-z(]| KG|,))?){{0,3}}"
     r"(?: \((?:the )?[\"“]?[A-Z][\w&.]{1,24}[\"”]?\))?(?P<owns>['’]s\b|(?<=s)['’](?!\w))?"
 )
+# A name inside an identifier: "AcmeConnect", "acme_prod".
+_COMPOUND = re.compile(r"\b(?=\w{0,40}?(?:[a-z][A-Z]|[^\W_]_))\w+")
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_INITIALS = 4  # letters at most; inside an identifier they may mean anything
 _CAPITAL = re.compile(r" [A-Z][a-z]")
 
 
@@ -66,8 +70,12 @@ class Disclosure:
         text = visible(text)
         found = self.names_in(text, case)
         for link in LINK.finditer(text):
-            if any(self._mentions(link[0].upper(), case)) or self._is_own_site(link[0], case):
+            if any(self._mentions(link[0].upper(), case)) or self._is_their_site(link[0], case):
                 found.append(link[0])
+        for compound in _COMPOUND.findall(text):
+            parts = _JOINT.sub(" ", compound).upper()
+            if any(m.end - m.start > _INITIALS for m, _ in self._mentions(parts, case)):
+                found.append(compound)
         found += confidential.contacts(text, from_a_bid=case is not None)
         return [*found, *confidential.paths(text)]
 
@@ -90,7 +98,12 @@ class Disclosure:
             if owner and not owner.may_name and not self._is_current(mention.customer):
                 yield mention, owner
 
-    def _is_own_site(self, link: str, case: Case | None) -> bool:
+    def _is_their_site(self, link: str, case: Case | None) -> bool:
+        owners = list(self._names.opening(link))
+        if owners and not any(name in self._open for name in owners):
+            private = (name for name in owners if not self._cases[name].may_name)
+            if not all(map(self._is_current, private)):
+                return True
         if not case or not case.customer or self.describe(case) == case.customer:
             return False
         words = core(case.customer)

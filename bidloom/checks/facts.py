@@ -130,11 +130,20 @@ def attachments(text: Alignment) -> Iterator[str]:
         for word, before, after in _places(claim):
             own = [place for place in places if place[0].key == word.key]
             rivals = [p for p in places if p[0].key != word.key and _alike(p[0], word)]
+            rivals = [p for p in rivals if not _counts_its_own(p[0], word, claim)]
             near = {*before, *after}
             if own and all(any(_takes(near, mine, r) for r in rivals) for mine in own):
                 yield f"In the evidence, “{word.text}” belongs to something else."
             elif word.kind == "name" and own and all(_reversed(word, m[0], rivals) for m in own):
                 yield f"The evidence says “{own[0][0].role} {own[0][0].text}”."
+
+
+def _counts_its_own(rival: Word, word: Word, claim: Clause) -> bool:
+    """In "33 litres at five depots", each count is there with its noun, and neither has moved."""
+    one, other = rival.figure, word.figure
+    if not (one and other and one.is_count and one.unit and other.unit not in ("", one.unit)):
+        return False
+    return any(w.figure and w.figure.equals(one) for w in claim.content)
 
 
 def strays(text: Alignment) -> Iterator[str]:
@@ -177,6 +186,8 @@ def _alike(one: Word, other: Word) -> bool:
 
 def _takes(near: set[str], mine: _Place, rival: _Place) -> bool:
     ours, theirs = {*mine[1], *mine[2]}, {*rival[1], *rival[2]}
+    if mine[0].figure and rival[0].figure and not rival[0].figure.unit:
+        theirs.add(mine[0].figure.unit)  # "140 languages by phone and 35 in person"
     for own_side, rival_side in ((mine[1], rival[1]), (mine[2], rival[2])):
         own = next((key for key in own_side if key not in theirs), None)
         other = next((key for key in rival_side if key not in ours), None)
@@ -186,5 +197,5 @@ def _takes(near: set[str], mine: _Place, rival: _Place) -> bool:
 
 
 def _reversed(word: Word, source: Word, rivals: list[_Place]) -> bool:
-    ends = {word.role, source.role} == {"from", "to"}
+    ends = {word.role, source.role} in ({"from", "to"}, {"from", "with"})
     return ends and any(rival[0].role == word.role for rival in rivals)

@@ -8,6 +8,7 @@ from bidloom.checks.claims import Verdict, verdict
 from bidloom.checks.clauses import Clause, parse
 from bidloom.checks.plans import borrowed_names, check_plan, is_given
 from bidloom.checks.sources import Cited, Sources
+from bidloom.checks.standing import boasts
 from bidloom.checks.verbs import is_past, is_third_person
 from bidloom.checks.words import Word, is_title_case
 
@@ -29,6 +30,7 @@ def check_label(text: str, cited: Sequence[Cited], sources: Sources) -> Verdict:
     if _OFFER.search(said) and said.split()[0].lower() not in lexicon.QUESTIONS:
         return check_plan(said, cited, sources)
     reasons = [*_weight(said, sources), *borrowed_names(said, cited, sources)]
+    reasons += (f"A heading or cell may not say “{words}”." for words in boasts(said, cited))
     if len(text.split()) > _MOST_WORDS or any(_states(c, said) for c in parse(said)):
         reasons.append("A heading or cell may not state anything: make it a claim, with evidence.")
     return verdict(reasons)
@@ -60,13 +62,19 @@ def _weight(said: str, sources: Sources) -> Iterator[str]:
 def _is_boast(word: Word, owned: bool) -> bool:
     if owned and word.key in lexicon.PRESUPPOSED - _OUR_TOPICS:
         return True
-    return word.boast and not _TOPIC.search(word.lower)
+    return word.boast and not is_topic(word)
+
+
+def is_topic(word: Word) -> bool:
+    return bool(_TOPIC.search(word.lower))
 
 
 def _states(clause: Clause, said: str) -> bool:
     words = clause.words
     at = next((n for n, word in enumerate(words) if word.verb), None)
     if at is None or words[at - 1].key == "to":
+        return False
+    if f"-{words[at].text}" in said:  # "Role-based access"
         return False
     verb, rest = words[at], words[at + 1 :]
     has_object = any(w.content for w in rest) and rest[0].kind != "prepositions"

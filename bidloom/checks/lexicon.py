@@ -14,6 +14,11 @@ TOKEN = re.compile(r"\d+(?:[.,:/]\d+)*|[^\W\d_]+")
 _DATA = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
 
 
+_WITH_PHRASES = (
+    "neutral", "light_verbs", "boasts", "strong", "narrowing", "presupposed", "decisive", "dates",
+)  # fmt: skip
+
+
 def _entries(listed: str) -> list[str]:
     return [" ".join(entry.split()) for entry in listed.split(",")]
 
@@ -43,11 +48,7 @@ def roots(entry: str) -> Phrase:
 
 def _keys() -> dict[Phrase, str]:
     groups = [_entries(g) for g in f"{_DATA['synonyms']}\n{_DATA['verb_synonyms']}".splitlines()]
-    phrases = [
-        e
-        for name in ("neutral", "light_verbs", "boasts", "strong", "narrowing", "presupposed")
-        for e in listed(name)
-    ]
+    phrases = [e for name in _WITH_PHRASES for e in listed(name)]
     keys = {roots(entry): " ".join(roots(entry)) for entry in phrases if " " in entry}
     for group in reversed(groups):
         keys |= dict.fromkeys(map(roots, group), " ".join(roots(group[0])))
@@ -104,5 +105,6 @@ STANDARDS = listed("standards")
 QUANTITIES = keys(listed("quantities"))
 EXACT = keys(listed("dates")) | QUANTITIES
 NARROWING = keys(listed("narrowing"))
+DECISIVE = keys(listed("decisive"))
 OUTSIDERS = keys(listed("outsiders"))
 OPPOSITES = frozenset(keys(pair.split()) for pair in listed("opposites"))

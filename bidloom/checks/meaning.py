@@ -1,10 +1,12 @@
 """Rules for what colours a statement: negations, hedges, limits and tense."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from bidloom.checks import lexicon
 from bidloom.checks.alignment import Alignment, Pair
 from bidloom.checks.clauses import Clause
+from bidloom.checks.verbs import BE
 from bidloom.checks.words import Word
 
 # Each hedge, and the marks that keep it alive in a claim.
@@ -32,6 +34,18 @@ def negations(text: Alignment) -> Iterator[str]:
         allowed = sum(len(pair.kept(*_DENIALS, "only", "except")) for pair in pairs)
         if len(said) > allowed:
             yield f"The sentence says “{said[-1].text}” where the evidence does not."
+        if text.strict and not clause.marked(*_DENIALS, "only", "except", "condition"):
+            for word in clause.content:
+                if _is_only_denied(word, text):
+                    yield f"The evidence mentions “{word.text}” only to deny it."
+
+
+def _is_only_denied(word: Word, text: Alignment) -> bool:
+    holders = text.holders.get(word.key, [])
+    if not holders or word.neutral or any(c.marked("without", "condition") for c in holders):
+        return False
+    uses = (w for clause in holders for w in clause.content if w.key == word.key)
+    return all(w.under("not") and not w.role for w in uses)
 
 
 def _claimed(pair: Pair, *marks: str) -> list[Word]:
@@ -42,6 +56,8 @@ def _claimed(pair: Pair, *marks: str) -> list[Word]:
 def _is_exception(pair: Pair, denied: list[Word]) -> bool:
     """ "Not without consent" may become "only with consent", or "not unless they consent"."""
     both = {mark.mark for mark in denied} == set(_DENIALS)
+    if any(mark.key == "unless" for mark in pair.source.marked("condition")):
+        return bool(pair.claim.marked("only") and pair.claim.marked("condition"))
     needed = pair.claim.keys & lexicon.keys(["require"])
     return both and bool(pair.claim.marked("only", "condition") or needed)
 
@@ -80,12 +96,14 @@ def limits(text: Alignment) -> Iterator[str]:
         if pair.main:
             yield from _narrowing(pair, text)
             yield from _widened_denial(pair, text)
+            yield from _widened_service(pair, text)
+            yield from _widened_rule(pair, text)
 
 
 def _narrowing(pair: Pair, text: Alignment) -> Iterator[str]:
     words = pair.source.words
     for at, word in enumerate(words):
-        if word.key in text.said:
+        if word.key in text.said or _is_sibling(word, pair):
             continue
         # "Two of our engineers" are not "our engineers".
         whole = [w for w in words[at + 2 : at + 5] if w.content][:1]
@@ -96,6 +114,16 @@ def _narrowing(pair: Pair, text: Alignment) -> Iterator[str]:
             yield f"The sentence drops the evidence's limit: “{word.text}”."
 
 
+def _is_sibling(word: Word, pair: Pair) -> bool:
+    """In "urgent jobs take a day and others a week", "urgent" does not limit the week."""
+    taken = [
+        (word in phrase, any(w.key in pair.claim.keys for w in figures))
+        for phrase in pair.source.phrases
+        if (figures := [w for w in phrase if w.figure])
+    ]
+    return (True, False) in taken and (False, True) in taken
+
+
 def _widened_denial(pair: Pair, text: Alignment) -> Iterator[str]:
     """ "No patient data left" is not "no data left"."""
     if any(map(text.is_new, pair.claim.content)) or any(w.key == "or" for w in pair.source.words):
@@ -104,6 +132,41 @@ def _widened_denial(pair: Pair, text: Alignment) -> Iterator[str]:
         denied = (w for w in pair.source.content if mark in w.marks and not w.neutral)
         if dropped := next((word for word in denied if word.key not in text.said), None):
             yield f"The sentence drops the evidence's limit: “{dropped.text}”."
+
+
+def _widened_service(pair: Pair, text: Alignment) -> Iterator[str]:
+    """A service level holds for whom and where it was given: "within an hour in Leeds"."""
+    for phrase in pair.source.phrases if pair.source.stance != "delivered" else ():
+        if not any(_is_service_level(w) and w.key in pair.claim.keys for w in phrase):
+            continue
+        scope = [
+            word
+            for word in phrase
+            if (word.role == "for" and word.kind == "word" and not word.neutral)
+            or (word.role == "in" and word.kind == "name")
+        ]
+        if scope and not any(word.key in text.said for word in scope):
+            yield f"The sentence drops the evidence's limit: “{scope[0].role} {scope[0].text}”."
+
+
+def _widened_rule(pair: Pair, text: Alignment) -> Iterator[str]:
+    """ "Every late order" is not "every order", and "may leave after a year" not "may leave"."""
+    words = pair.source.words
+    for mark, kind, noun in zip(words, words[1:], words[2:], strict=False):
+        narrows = mark.mark == "all" and kind.kind == "word" and not (kind.neutral or kind.verb)
+        kept = noun.content and not noun.verb and noun.key in pair.claim.keys
+        if narrows and kept and kind.key not in text.said and pair.claim.marked("all"):
+            yield f"The sentence drops the evidence's limit: “{kind.text}”."
+    keys = [word.key for word in words]
+    if "after" in keys and pair.source.marked("chance", "ability"):
+        wait = {word.key for word in words[keys.index("after") + 1 :] if word.content}
+        if wait and not wait & text.said:
+            yield "The sentence drops the evidence's limit: “after …”."
+
+
+def _is_service_level(word: Word) -> bool:
+    timed = word.figure and word.figure.dimension == "time" and word.role == "within"
+    return bool(timed) or word.key == lexicon.key("24/7")
 
 
 def _is_counted(pair: Pair) -> bool:
@@ -119,13 +182,22 @@ def absolutes(text: Alignment) -> Iterator[str]:
         for mark in clause.marked("all", "only", "most"):
             signs = {"all": ("all", "not"), "only": ("only", "without", "except", "condition")}
             proved = any(s.marked(*signs.get(mark.mark, ("most", "all", "habit"))) for s in sources)
-            counted = any(w.figure and mark in w.marks for w in clause.content)
+            # "All 40 sites" adds nothing to "40 sites", unless the evidence gives a share.
+            following = (
+                clause.words[clause.words.index(mark) + 1 :][:2] if mark in clause.words else []
+            )
+            shares = (w for s in sources for w in s.content if _is_share(w, clause))
+            counted = any(w.figure for w in following) and not any(shares)
             if not proved and not counted:
                 yield f"The evidence does not say “{mark.text}”."
         for word in clause.content:
             strong = word.key in lexicon.STRONG and not word.under("not")
-            if strong and not any(word.key in c.keys for c in near):
+            if strong and not any(word.key in c.implied for c in near):
                 yield f"The evidence does not say “{word.text}” of this."
+
+
+def _is_share(word: Word, claim: Clause) -> bool:
+    return bool(word.figure and word.figure.unit == "%") and word.key not in claim.keys
 
 
 def alternatives(text: Alignment) -> Iterator[str]:
@@ -135,6 +207,21 @@ def alternatives(text: Alignment) -> Iterator[str]:
         for item in said.keys() & proved.keys():
             if said[item] != proved[item] and not pair.source.marked(*_DENIALS):
                 yield f"The evidence says “{proved[item]}”, not “{said[item]}”."
+        if not pair.source.marked(*_DENIALS, "ability", "chance", "condition"):
+            yield from _dropped_alternative(pair, text)
+
+
+def _dropped_alternative(pair: Pair, text: Alignment) -> Iterator[str]:
+    """Of "a nurse or a doctor approves" and "tutors are teachers or trainees", half is untrue."""
+    for before, phrase in pairwise(pair.source.phrases):
+        sides = [[w for w in words if w.content and not w.verb] for words in (before, phrase)]
+        if phrase[0].key != "or" or not all(sides):
+            continue
+        one, other = sides[0][-1], sides[1][0]
+        describes = not one.role and any(word.lower in BE for word in before)
+        names_who = other.role == "subject" or describes
+        if names_who and (one.key in text.said) != any(w.key in text.said for w in sides[1][:2]):
+            yield f"The evidence says “{one.text} or {other.text}”."
 
 
 def _joins(clause: Clause) -> dict[tuple[str, ...], str]:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from bidloom.checks import facts, lexicon, meaning, wording
 from bidloom.checks.alignment import Alignment
 from bidloom.checks.claims import Verdict, verdict
 from bidloom.checks.clauses import Clause, parse
 from bidloom.checks.sources import FIRM_TIERS, Cited, Sources, as_client
+from bidloom.checks.standing import credits
 from bidloom.checks.statements import check_firm_claim, is_reused
 from bidloom.checks.tense import stance
 from bidloom.checks.words import Word, squash
@@ -25,6 +27,9 @@ _PERFORMANCE = lexicon.keys(lexicon.listed("performance"))
 _STEPS = lexicon.keys(lexicon.listed("steps"))
 _MEASURING = lexicon.keys(["measure", "track", "report", "test", "assess", "review", "agree"])
 _MOST_STEPS = 6
+_TECHNOLOGY = re.compile(
+    rf"\b(?:{'|'.join(sorted(lexicon.listed('technologies'), key=len, reverse=True))})\b"
+)
 # After these, the present tense looks ahead: "before we start".
 _AHEAD = frozenset(
     {
@@ -48,7 +53,8 @@ _REPORTS = re.compile(
     r"|\b(?:that|which|who) (?:has|have) (?!been|to)(?:never|always|already|\w+ed)\b"
     # An opening that describes us: "As a leader in…", "With offices in…", "Backed by…".
     r"|^(?:as (?:an?|the|one of)|with|(?!based|follow)\w+ed (?:by|in)|having|thanks to) "
-    r"(?![^,]*\b(?:your?|client|step|result|part|phase|this|these)\b)[^,]+,"
+    r"(?![^,]*\b(?:your?|client|step|result|part|phase|pilot|this|these)\b)[^,]+,"
+    r"|\b(?:that|which) (?:once |already )?(?:cut|won|halved|reduced|saved|delivered|passed)\b"
     r"|\bat no (?:\w+ )?(?:cost|charge)\b",
     re.I,
 )
@@ -60,9 +66,11 @@ def check_plan(text: str, cited: Sequence[Cited], sources: Sources) -> Verdict:
     if is_reused(text, ours) and stance(text) == "offered":
         asserts = any(clause.stance == "delivered" for clause in parse(said))
         return check_firm_claim(text, ours, sources) if asserts else verdict([])
+    credited = credits(said, ours)
     reasons = [
         *borrowed_names(said, cited, sources),
         *_refused(said, sources),
+        *(f"A plan cannot bring in “{words}”: cite evidence for it." for words in credited),
         *_unproved(said, cited, sources),
     ]
     # A bullet or a cell may be a bare step. A full sentence must say that it is an offer.
@@ -78,13 +86,15 @@ def check_plan(text: str, cited: Sequence[Cited], sources: Sources) -> Verdict:
 
 def _asserts(said: str) -> bool:
     clauses = parse(said)
-    if _REPORTS.search(said) or any(map(_speaks_of_us, clauses)):
+    if _REPORTS.search(_TECHNOLOGY.sub("this", said)) or any(map(_speaks_of_us, clauses)):
         return True
     offered = False
     for clause in clauses:
         if _is_offer(clause):
             offered = True
-        elif _is_finite(clause) and not (offered and _is_consequence(clause, said)):
+        elif offered and (_is_listed(clause) or _is_consequence(clause, said)):
+            continue
+        elif _is_finite(clause):
             return True
     return False
 
@@ -98,6 +108,18 @@ def _is_finite(clause: Clause) -> bool:
     verb = next((word for word in clause.words if word.verb), None)
     led = next((word for word in clause.words if word.kind not in ("comma", "breaks")), None)
     return verb is not None and not (led and led.lower in _AHEAD)
+
+
+def _is_listed(clause: Clause) -> bool:
+    """In "risks and change requests", what looks like a clause is the end of a list."""
+    lead = list(takewhile(lambda word: not word.verb, clause.words))
+    rest = clause.words[len(lead) :]
+    bare = all(w.separates or (w.kind == "word" and w.key not in lexicon.OUTSIDERS) for w in lead)
+    joined = bool(lead and rest) and lead[0].key in ("and", "or") and rest[0].kind == "word"
+    # A real verb would go on to an object with an article, a figure or a name.
+    objects = (w for w in rest[1:2] if w.lower in lexicon.DETERMINERS or w.exact)
+    reports = any(w.content for w in lead) and clause.stance == "delivered"
+    return bare and joined and not reports and not any(objects)
 
 
 def _is_consequence(clause: Clause, said: str) -> bool:
@@ -130,7 +152,7 @@ def borrowed_names(said: str, cited: Sequence[Cited], sources: Sources) -> Itera
 
 
 def unknown_names(said: str, sources: Sources) -> Iterator[str]:
-    for word in _words(said):
+    for word in _words(_TECHNOLOGY.sub("it", said)):
         common = word.lower in lexicon.ACRONYMS or word.key in _STEPS
         if word.kind == "name" and not common and not sources.knows(word.text):
             yield f"“{word.text}” is in none of the evidence."

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from bidloom.checks import lexicon
 from bidloom.checks.alignment import Alignment, Pair
+from bidloom.checks.clauses import Clause
 from bidloom.checks.words import Word
 
 _MOST_NEW = 0.4  # of a sentence's telling words
@@ -43,13 +44,31 @@ def doers(text: Alignment) -> Iterator[str]:
         now_done_to = {w.key for w in pair.claim.content if w.role == ""}
         doer = {w.key for w in proved}
         turned = said & done_to and doer & now_done_to and not said & doer
-        ours = any(w.key == "we" for w in pair.claim.words) and not said
+        ours = _is_ours(pair.claim)
+        theirs = doer & lexicon.OUTSIDERS or _is_theirs(pair.source)
         others = [w for w in pair.claim.subject if not w.neutral and not text.is_new(w)]
         swapped = (
             others and not pair.main and not doer & text.said and any(not w.neutral for w in proved)
         )
-        if turned or swapped or (ours and doer & lexicon.OUTSIDERS and not doer & text.said):
+        if turned or swapped or (ours and theirs and not _told(proved, text)):
             yield f"In the evidence, it is {_listed(proved)} that does this."
+
+
+def _is_ours(clause: Clause) -> bool:
+    """Whether the doer is "we", or "our team"."""
+    doer = [word for word in clause.words if word.role == "subject" or word.role == "by"]
+    ours = any(w.key == "we" for w in clause.words) or any(w.key == "our" for w in doer)
+    return ours and all(word.neutral for word in clause.content if word.role == "subject")
+
+
+def _is_theirs(clause: Clause) -> bool:
+    """ "The airport's own engineers", "their staff"."""
+    doer = " ".join(word.key for word in clause.words if word.role == "subject")
+    return " s own " in doer or doer.startswith("their ")
+
+
+def _told(doer: list[Word], text: Alignment) -> bool:
+    return any(word.key in text.said for word in doer if not word.neutral or len(doer) == 1)
 
 
 def changes(text: Alignment) -> Iterator[str]:
@@ -83,6 +102,8 @@ def _judge(run: list[Word], pair: Pair, text: Alignment) -> Iterator[str]:
         # A verb that the evidence uses of something else is no paraphrase of this one.
         if telling and not new and replaced:
             yield f"The evidence says {_listed(replaced)}, not {_listed(run)}."
+        elif any(word.key in lexicon.DECISIVE for word in new):
+            yield f"The evidence does not say {_listed(new)}."
     elif replaced and (telling or _is_thing_for_person(run, replaced)):
         yield f"The evidence says {_listed(replaced)}, not {_listed(run)}."
     elif len(new) > 1 or (new and not new[0].lower.endswith("ly")):

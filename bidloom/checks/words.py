@@ -19,7 +19,7 @@ LINK = re.compile(
     r"(?<![\w.+-])(?:(?:[a-z]{2,9}://|www\.|mailto:|javascript:)[^\s<>\"]*[^\s<>\".,;:!?)\]']"
     r"|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
     r"|(?:[a-z\d-]{1,63}\.){1,6}(?:com|org|net|gov|edu|io|ai|co|uk|eu|de|ca|au|info|biz|app|dev|"
-    r"cloud|xyz|example|test|invalid|ly|me|us|ru|cn)\b(?:/[^\s<>\"]*[^\s<>\".,;:!?)\]'])?)",
+    r"cloud|xyz|example|test|invalid|ly|me|us|ru|cn|fr|nl|ie|nz|ch|dk|se|fi|jp|za|sg)\b(?:/[^\s<>\"]*[^\s<>\".,;:!?)\]'])?)",
     re.I,
 )
 _PIECE = re.compile(rf"{lexicon.TOKEN.pattern}|[,;:|()—]| [–-] ")
@@ -31,9 +31,16 @@ _CONTRACTIONS = {
     r"\bU\.S\.(?:A\.)?": "US", r"\bU\.K\.": "UK", r"\b24 ?[x×] ?7\b": "24/7",
     r"(?<=\b[Ee]very )(?:12|twelve) months": "year",
     r"(?<=\b[Ee]very )(?:3|three) months": "quarter",
+    r"\b(?:every (?:6|six) months|(?:semi|bi)-?annually)": "twice a year",
+    r"(?<=\bby )(?:a|one)[ -]quarter\b|\b(?:[Aa]|[Oo]ne)[ -]quarter(?= of\b)": "25%",
+    r"\b(?:[Aa]|[Oo]ne)[ -]third\b(?= (?:of|are|were|within|in|over)\b|[.,;])": "33%",
+    r"\bOur (?:aim|goal|intention) is to\b": "We aim to",
+    r"\ba fortnight\b": "two weeks", r"(?<=%) (?:fewer|less)\b(?! than)": " reduction in",
+    r"(?<=%) more\b(?! than)": " increase in",
     r"(\bnot [\w ]{1,60}) while ": r"\1 when ",
     r"(?<=\b[Tt]ype )II\b": "2", r"(?<=\b[Tt]ype )I\b": "1",
 }  # fmt: skip
+_UNDONE = re.compile(r"un(?!der|i[tfo]|planned|schedul|expect)(\w{3,}ed)")  # "unchanged"
 _CONTENT = frozenset({"word", "name", "code", "figure", "period", "link"})
 
 
@@ -70,7 +77,8 @@ class Word:
         if not lexicon.NEUTRAL.isdisjoint((self.lower, self.lower.removesuffix("s"))):
             return True
         light = lexicon.roots(self.lower) in lexicon.LIGHT_VERBS
-        return light and (self.verb or self.key not in lexicon.WEIGHTY_NOUNS)
+        acts = self.verb or self.lower.endswith("ed")
+        return light and (acts or self.key not in lexicon.WEIGHTY_NOUNS)
 
     @property
     def credential(self) -> bool:
@@ -181,6 +189,8 @@ def _longest(
         if meant in lexicon.KEYS:
             return size, [Word(text, lexicon.KEYS[meant], "word")]
     text = pieces[at]
+    if (undone := _UNDONE.fullmatch(lower[at])) and roots[at] not in lexicon.BOASTS:
+        return 1, [Word(text, "", "grammar", "not"), Word(text, lexicon.key(undone[1]), "word")]
     if text[0].isalnum():
         return 1, [Word(text, roots[at], "code" if text[0].isdigit() else "word")]
     return 1, [Word(text, text, "breaks" if text == ";" else "comma")]

@@ -62,7 +62,9 @@ _CURRENCIES = {
     "USD": r"US\$|\$|USD|(?:US )?dollars?", "GBP": "£|GBP|pounds sterling|pounds",
     "EUR": "€|EUR|euros?", "CAD": r"CA?\$|CAD", "AUD": r"AU?\$|AUD", "NZD": r"NZ\$|NZD",
     "CHF": "CHF", "JPY": "¥|JPY|yen", "INR": "₹|INR|rupees", "SEK": "SEK", "NOK": "NOK",
-    "DKK": "DKK", "ZAR": "ZAR", "SGD": r"S\$|SGD", "AED": "AED",
+    "DKK": "DKK", "ZAR": "ZAR", "SGD": r"S\$|SGD", "AED": "AED", "PLN": "PLN|zł",
+    "BRL": r"R\$|BRL", "KRW": "₩|KRW", "CNY": "CNY|RMB|yuan", "HKD": r"HK\$|HKD", "MXN": "MXN",
+    "CZK": "CZK|Kč", "kr": "kr|kron[ao]r?|kroner",
 }  # fmt: skip
 _SPELLINGS = {
     "point": "percentage points?", "%": "%|per ?cent|pct", "millisecond": "milliseconds?|ms",

@@ -91,6 +91,47 @@ def test_what_cannot_be_cleaned_is_reported(text, leak):
     assert leak in DISCLOSURE.leaks(DISCLOSURE.clean(text, HEALTH), HEALTH)
 
 
+@pytest.mark.parametrize(
+    ("customer", "written"),
+    [
+        ("The Harwick & Dunn Group plc", "Harwick &amp; Dunn"),
+        ("The Harwick & Dunn Group plc", "H&D"),
+        ("Société Lumière S.A.", "Société Lumière S.A."),
+        ("Société Lumière S.A.", "LUMIERE"),
+        ("Müller Bräu GmbH & Co. KG", "Müller Bräu GmbH & Co. KG"),
+        ("Müller Bräu GmbH & Co. KG", "Mueller Braeu"),
+        ("Ørsund Kraft A/S", "Orsund Kraft A/S"),
+        ("University of Westmoor", "UoW"),
+        ("3Q Logistics", "3Q"),
+    ],
+)
+def test_a_name_is_replaced_whole_however_it_is_spelled(customer, written):
+    case = Case(id="x", customer=customer)
+    cleaned = Disclosure([case], None).clean(f"We served {written} in May.", case)
+    assert cleaned == "We served a past client in May."
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "marlowjobs.co.uk",
+        "MarlowConnect",
+        "marlow_prod",
+        r"%USERPROFILE%\Documents\bids",
+        r"Bids\2024\Final",
+        "/Shared Documents/Bids/2024",
+        "Tel: 7946 0123",
+        "jo [at] example [dot] com",
+        "PLN 90,000",
+        "a 15% discount",
+        "our contact Jan van der Berg",
+        "our contact Łukasz Nowak",
+    ],
+)
+def test_a_secret_is_found_outside_its_own_bid(secret):
+    assert DISCLOSURE.leaks(f"We noted {secret} in May.")
+
+
 def test_a_short_form_inside_another_name_is_refused_not_rewritten():
     text = "The Marlow Portal is live."
     assert DISCLOSURE.clean(text) == text

@@ -136,7 +136,7 @@ def test_a_gap_may_quote_words_that_hold_quotation_marks():
     asked = 'We are told that the "Gold" tier has 99.9% uptime; match it.'
     asks = [Ask(id="1", text=asked, status="gap")]
     gate = Gate([], customer=None, firm=None, cases=[], asks=asks)
-    note = f"[Input needed: our response to “{asked}”]"
+    note = f'[Input needed: our response to “{asked}” and “the "Gold" tier”]'
     assert gate.check(Sentence(text=note, kind="gap")).supported
 
 
