@@ -10,6 +10,7 @@ from bidloom.checks.clauses import Clause, parse
 from bidloom.checks.words import Word
 
 _CLOSE = 0.8  # of each clause's words
+_STEM = 6  # letters
 _MOST_CLAUSES = 300
 _PEOPLE = re.compile(r"(?<=\w{4})(?:ian|ean|an|ese|a|e)+$")
 
@@ -63,6 +64,8 @@ class Alignment:
     def is_new(self, word: Word) -> bool:
         if word.key in self.known:
             return False
+        if word.kind == "word" and word.lower.endswith("ion"):  # "conversion", after "converted"
+            return not any(key[:_STEM] == word.lower[:_STEM] for key in self.known)
         # "Canadian" is no news beside "Canada".
         return word.kind != "name" or _PEOPLE.sub("", word.key) not in self._places
 

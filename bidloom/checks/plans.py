@@ -9,9 +9,10 @@ from bidloom.checks.alignment import Alignment
 from bidloom.checks.claims import Verdict, verdict
 from bidloom.checks.clauses import Clause, parse
 from bidloom.checks.sources import FIRM_TIERS, Cited, Sources, as_client
-from bidloom.checks.standing import credits
+from bidloom.checks.standing import credits, possessions
 from bidloom.checks.statements import check_firm_claim, is_reused
 from bidloom.checks.tense import stance
+from bidloom.checks.verbs import is_third_person
 from bidloom.checks.words import Word, squash
 from bidloom.text.figures import Figure
 
@@ -66,7 +67,7 @@ def check_plan(text: str, cited: Sequence[Cited], sources: Sources) -> Verdict:
     if is_reused(text, ours) and stance(text) == "offered":
         asserts = any(clause.stance == "delivered" for clause in parse(said))
         return check_firm_claim(text, ours, sources) if asserts else verdict([])
-    credited = credits(said, ours)
+    credited = [*credits(said, ours), *possessions(said, ours, sources)]
     reasons = [
         *borrowed_names(said, cited, sources),
         *_refused(said, sources),
@@ -114,7 +115,10 @@ def _is_listed(clause: Clause) -> bool:
     """In "risks and change requests", what looks like a clause is the end of a list."""
     lead = list(takewhile(lambda word: not word.verb, clause.words))
     rest = clause.words[len(lead) :]
-    bare = all(w.separates or (w.kind == "word" and w.key not in lexicon.OUTSIDERS) for w in lead)
+    # "A short support period" cannot be a clause, which would need "supports".
+    singular = ("a", "an") if rest and not is_third_person(rest[0]) else ()
+    nouns = (word for word in lead if not word.separates and word.key not in singular)
+    bare = all(word.kind == "word" and word.key not in lexicon.OUTSIDERS for word in nouns)
     joined = bool(lead and rest) and lead[0].key in ("and", "or") and rest[0].kind == "word"
     # A real verb would go on to an object with an article, a figure or a name.
     objects = (w for w in rest[1:2] if w.lower in lexicon.DETERMINERS or w.exact)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from bidloom.checks import lexicon
 from bidloom.checks.clauses import parse
-from bidloom.checks.sources import FIRM_TIERS, Cited
+from bidloom.checks.sources import FIRM_TIERS, Cited, Sources
 from bidloom.checks.verbs import is_past
 from bidloom.checks.words import Word, squash
 
@@ -36,15 +36,27 @@ _SIGNS = re.compile(
     re.I,
 )
 _TOPICS = re.compile(_any("topics"), re.I)
+_DELIVERY = lexicon.keys(lexicon.listed("standing.delivery"))
 _PLANNED = lexicon.keys(lexicon.listed("standing.planned"))
 
 
 def credits(said: str, cited: Sequence[Cited]) -> Iterator[str]:
     """The words that give the firm a credit which its cited evidence does not."""
+    signs = (sign[0] for sign in _SIGNS.finditer(said))
+    assets = (word.text for word in _owned(said) if _is_asset(word))
+    return _unproved([*signs, *assets], cited)
+
+
+def possessions(said: str, cited: Sequence[Cited], sources: Sources) -> Iterator[str]:
+    """Anything but a delivery team and its work: "our housing practice" says that we have one."""
+    owned = (word for word in _owned(said) if word.kind == "word" and not word.neutral)
+    unusual = (word for word in owned if word.key not in _DELIVERY | _PLANNED)
+    return _unproved([word.text for word in unusual if word.key not in sources.affirmed], cited)
+
+
+def _unproved(phrases: list[str], cited: Sequence[Cited]) -> Iterator[str]:
     proved = squash(" ".join(found.text for found in cited if found.tier in FIRM_TIERS))
-    for words in (*(sign[0] for sign in _SIGNS.finditer(said)), *_possessions(said)):
-        if squash(words) not in proved:
-            yield words
+    return (words for words in phrases if squash(words) not in proved)
 
 
 def boasts(said: str, cited: Sequence[Cited]) -> Iterator[str]:
@@ -52,8 +64,8 @@ def boasts(said: str, cited: Sequence[Cited]) -> Iterator[str]:
     return (words for words in credits(said, cited) if not _TOPICS.match(words))
 
 
-def _possessions(said: str) -> Iterator[str]:
-    """ "Our audited platform" and "our hospital clients" take a fact for granted."""
+def _owned(said: str) -> Iterator[Word]:
+    """The words of each phrase that opens with "our"."""
     for clause in parse(said):
         ours = False
         for word in clause.words:
@@ -61,11 +73,11 @@ def _possessions(said: str) -> Iterator[str]:
                 word.content or word.mark in ("some", "all") or word.key in ("other", "own", "of")
             )
             ours = word.key == "our" or (ours and describes and (is_past(word) or not word.verb))
-            if ours and _is_asset(word, clause.words):
-                yield word.text
+            if ours:
+                yield word
 
 
-def _is_asset(word: Word, words: list[Word]) -> bool:
-    following = words[words.index(word) + 1 :][:1]
-    done = is_past(word) and any(w.content for w in following) and word.key not in _PLANNED
+def _is_asset(word: Word) -> bool:
+    """ "Our audited platform" and "our hospital clients" take a fact for granted."""
+    done = word.content and is_past(word) and not word.verb and word.key not in _PLANNED
     return done or word.lower in lexicon.listed("standing.assets")
