@@ -107,7 +107,8 @@ class Builder:
         for draft, following in zip(drafts, [*drafts[1:], None], strict=False):
             number = tidy_number(draft.marker.number or "") if draft.marker else None
             level, rank = 0, _heading_rank(draft, following, styled)
-            if rank and not draft.rank and blocks and _is_listed(draft, blocks[-1]):
+            guessed = rank and not draft.rank and blocks
+            if guessed and (_is_listed(draft, blocks[-1]) or _resumes(draft, number, blocks)):
                 rank = 0
             if rank:
                 ranks = [*(senior for senior in ranks if senior < rank), rank]
@@ -186,6 +187,16 @@ def _is_listed(draft: _Draft, previous: Block) -> bool:
         return previous.kind != "heading" or not previous.number
     alike = len(previous.number or "") == len(tidy_number(draft.marker.number or "") or "")
     return previous.kind == "item" and alike and previous.text[-1] not in ".?"
+
+
+def _resumes(draft: _Draft, number: str | None, blocks: list[Block]) -> bool:
+    """After item 1 and its bullets, a "2" that is set the same way is item 2."""
+    if not (number and number.isdecimal()) or draft.bold or draft.text.isupper():
+        return False
+    last = next((b for b in reversed(blocks[-50:]) if b.kind != "item" or b.number), None)
+    if not last or last is blocks[-1] or last.kind != "item" or len(last.text.split()) > 8:
+        return False
+    return last.number == str(int(number) - 1)
 
 
 def _is_unmarked_heading(draft: _Draft, following: _Draft) -> bool:

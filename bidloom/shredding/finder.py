@@ -8,8 +8,8 @@ from itertools import groupby
 from bidloom.documents.builder import looks_like_title
 from bidloom.documents.markers import Nesting, is_dotted, split_marker, tidy_number
 from bidloom.documents.model import Block, Cell, Document
-from bidloom.shredding.cues import fold
-from bidloom.shredding.findings import Finding, Lead, Position
+from bidloom.shredding.cues import Cues, fold
+from bidloom.shredding.findings import Finding, Lead, Position, topic_under
 from bidloom.shredding.kinds import kind_of
 from bidloom.shredding.rows import Row, TableReader, place_of
 from bidloom.shredding.weighing import Scales
@@ -37,7 +37,7 @@ class Finder:
                 sheet = block.place.sheet
                 self._at.enter(1, sheet or "")
             if block.kind == "row":
-                self._row(block)
+                self._row(block, following)
             elif block.kind == "heading":
                 self._heading(block, following)
             else:
@@ -72,6 +72,8 @@ class Finder:
             self._at.enter(block.level, text, block.number)
 
     def _prose(self, block: Block, following: Block | None, row: Row | None = None) -> None:
+        if self._cues.void.starts(fold(block.text[:400])) and block.kind != "item":
+            return
         at, sentences = self._at, split_sentences(block.text)
         listed = block.kind == "item" or self._is_unmarked_item(block, sentences)
         self._climb(block, listed)
@@ -79,25 +81,31 @@ class Finder:
         own = Lead(block.level, number=at.number(block.number), topic=at.lead.topic)
         # Under "must include:", "A Price Schedule." is the thing asked for and no title.
         asked = parent.binds and parent.open
-        if len(sentences) > 1 and not asked and self._is_run_in_title(sentences[0]):
+        clause = bool(block.number)
+        if len(sentences) > 1 and not asked and self._is_run_in_title(sentences, clause):
             own.text = sentences.pop(0).strip(" .:")
-            own.topic = at.topic_under(at.topic, own.text)
+            own.topic = topic_under(at.topic, own.text, self._cues)
         found = self._sentences(sentences, block, own, row)
         if not found:
             return
         if listed:
             self._scales.item(found[0], parent, block.number)
-            _keep_details(found, block.text)
+            _keep_details(found, block.text, self._cues)
         listing = following and (following.kind == "row" or following.level > block.level)
         if following and following.kind != "heading" and (listing or block.text[-1] == ":"):
             self._scales.lead_in(own, found[-1], parent)
-        self._found += (f for f in found if _has_words(f.text))
+        self._found += (f for f in found if _has_words(f.text) and not self._is_furniture(f))
         if block.kind == "item":
             at.leads.append(own)
             at.interrupted = list(at.leads)
         elif not listed:
             own.level = following.level - 1 if following and following.kind == "item" else 0
             at.leads = [*(lead for lead in at.leads if lead.level <= own.level), own]
+
+    def _is_furniture(self, finding: Finding) -> bool:
+        """The label of a blank on a form, or a clause that only holds its number."""
+        label = finding.wording.force == "fragment" and "____" in finding.text.lstrip("_")
+        return label or bool(self._cues.void.starts(fold(finding.text[:400])))
 
     def _climb(self, block: Block, listed: bool) -> None:
         """Leave the lead-ins that this block does not hang from."""
@@ -124,9 +132,17 @@ class Finder:
         short = short and not self._cues.contact.search(fold(text))
         return short and self._grammar.read(text).force in ("fragment", "order")
 
-    def _is_run_in_title(self, sentence: str) -> bool:
-        short = len(sentence.split()) <= 8 and looks_like_title(sentence)
-        return short and self._grammar.read(sentence).force in ("fragment", "order")
+    def _is_run_in_title(self, sentences: list[str], clause: bool) -> bool:
+        """Capitals mark a title; so does a clause that goes on to say who shall do what."""
+        title, read = sentences[0], self._grammar.read
+        if len(title.split()) > 8:
+            return False
+        if looks_like_title(title):
+            return read(title).force in ("fragment", "order")
+        if not clause or read(title).force != "fragment" or any(map(str.isdigit, title)):
+            return False
+        body = read(sentences[1])
+        return body.force in ("duty", "theirs") and body.party != "pronoun"
 
     def _sentences(
         self, sentences: list[str], block: Block, own: Lead, row: Row | None
@@ -156,27 +172,28 @@ class Finder:
             before, start, follow_ons = wording, begins, 0
         return found
 
-    def _row(self, block: Block) -> None:
-        row, whole, rest = self._table.read(block)
+    def _row(self, block: Block, following: Block | None) -> None:
+        row, whole, rest = self._table.read(block, following)
         self._found += [whole] if whole else []
         outside = self._at.leads, self._at.interrupted
         for cell in rest:
             first, self._at.leads, self._at.interrupted = len(self._found), [], []
             blocks = _cell_blocks(block, cell)
-            for inner, following in zip(blocks, [*blocks[1:], None], strict=False):
-                self._prose(inner, following, row)
+            for inner, after in zip(blocks, [*blocks[1:], None], strict=False):
+                self._prose(inner, after, row)
             for finding in self._found[first:]:
                 finding.number = row.number or finding.number
         self._at.leads, self._at.interrupted = outside
 
 
-def _keep_details(found: list[Finding], text: str) -> None:
+def _keep_details(found: list[Finding], text: str, cues: Cues) -> None:
     """ "A public website. Fast on phones." is one item, and its second half is asked for too."""
     first = found[0]
     sure = first.verdict == "yes" or (first.taken and first.topic == "work")
     while sure and not first.wording.binds and len(found) > 1 and text[-1] != ":":
         detail = found[1]
         plain = detail.wording.force in ("fragment", "statement") and not detail.taken
+        plain = plain and not cues.recounts.search(fold(detail.text))
         if not plain or detail.wording.party == "buyer" or len(first.text + detail.text) > 400:
             break
         start = text.find(first.text)

@@ -75,7 +75,7 @@ class Position:
     def enter(self, level: int, text: str, number: str | None = None) -> None:
         self._headings = [heading for heading in self._headings if heading.level < max(level, 1)]
         above = self._headings[-1]
-        topic = self.topic_under(above.topic, text)
+        topic = topic_under(above.topic, text, self._cues)
         self._headings.append(_Heading(level, text.strip(" :"), _join(above.number, number), topic))
         if level != ROW_LABEL:
             self.leads, self.interrupted = [], []
@@ -84,20 +84,21 @@ class Position:
         if self._headings[-1].level == ROW_LABEL:
             self._headings.pop()
 
-    def topic_under(self, above: str | None, title: str) -> str | None:
-        topic = self._cues.topic(title)
-        # "Security" under "Terms and conditions" is still a term; "Scope of work" is not.
-        if topic == "work" and above not in (None, "background", "reference"):
-            return topic if self._cues.scope_title.search(fold(title)) else above
-        # Under what a proposal must hold, "Company background" is the bidder's to write.
-        return above if above == "question" and topic == "background" else topic or above
-
     def number(self, own: str | None) -> str | None:
         return _join(self.lead.number or self._headings[-1].number, own)
 
     def context(self, *more: str) -> str:
         above = [*(h.text for h in self._headings), *(lead.text for lead in self.leads), *more]
         return " > ".join(text if len(text) < 300 else f"…{text[-300:]}" for text in above if text)
+
+
+def topic_under(above: str | None, title: str, cues: Cues) -> str | None:
+    topic = cues.topic(title)
+    # "Security" under "Terms and conditions" is still a term; "Scope of work" is not.
+    if topic == "work" and above not in (None, "background", "reference"):
+        return topic if cues.scope_title.search(fold(title)) else above
+    # Under what a proposal must hold, "Company background" is the bidder's to write.
+    return above if above == "question" and topic == "background" else topic or above
 
 
 def _join(above: str | None, own: str | None) -> str | None:

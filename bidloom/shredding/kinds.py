@@ -10,6 +10,8 @@ def kind_of(sentence: str, wording: Wording, topic: str | None, cues: Cues) -> K
     text = fold(sentence)
     if wording.force == "question":
         return "question"
+    if wording.party != "supplier" and cues.weighted.search(text):
+        return "criterion"
     # Under "Invoicing", what a system shall do is still something to build.
     built = wording.party == "solution" and (topic in (None, "work") or cues.product.starts(text))
     if wording.force == "goal" or built:
@@ -18,7 +20,8 @@ def kind_of(sentence: str, wording: Wording, topic: str | None, cues: Cues) -> K
     bidding = about_bid or topic in ("question", "instruction", "criterion")
     if _asks_for_words(text, wording, topic, bidding, cues):
         return "question"
-    if topic != "term" and cues.logistics.search(text) and (bidding or topic != "work"):
+    of_tender = bidding or topic != "work" or cues.tendering.search(text)
+    if topic != "term" and cues.logistics.search(text) and of_tender:
         return "instruction"
     if topic != "term" and about_bid and cues.handling.search(text):
         return "instruction"

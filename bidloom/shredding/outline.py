@@ -11,12 +11,18 @@ from bidloom.text.sentences import split_sentences
 _SECTIONS = range(2, 26)
 _TITLE_END = re.compile(r"[:.;,(](?: |$)| \(| [-–—] |\n")
 _TITLE_WORDS = 10
+_NAME_WORDS = 6
 _REACH = 300  # blocks
 
 
 def find_outline(document: Document, cues: Cues) -> list[Excerpt]:
     blocks = document.blocks
     for at, block in enumerate(blocks):
+        if cues.contents.ends(fold(block.text[-80:]).rstrip(" :")):
+            entries = _entries(block, blocks[at + 1 : at + _REACH], cues)
+            titles = [Excerpt(text=_title(e.text, cues), place=e.place) for e in entries]
+            if titles and blocks[at + 1].number and _name_sections(titles, cues):
+                return titles
         if _prescribes(block, cues):
             entries = _inline(block) or _entries(block, blocks[at + 1 : at + _REACH], cues)
             titles = [Excerpt(text=_title(e.text, cues), place=e.place) for e in entries]
@@ -39,6 +45,18 @@ def _prescribes(block: Block, cues: Cues) -> bool:
         and not cues.this_document.search(sentence)
         for section in [fold(block.place.section or "")]
         for sentence in map(fold, split_sentences(block.text[-600:]))
+    )
+
+
+def _name_sections(titles: list[Excerpt], cues: Cues) -> bool:
+    """What a proposal "should include" may as well be enclosures: "A signed form", "Two CVs"."""
+    texts = [fold(title.text) for title in titles]
+    enclosures = sum(bool(cues.paperwork.search(text)) for text in texts)
+    return (
+        len(texts) in _SECTIONS[1:]
+        and 3 * enclosures <= len(texts)
+        and all(_is_title(text, cues) and len(text.split()) <= _NAME_WORDS for text in texts)
+        and not any(cues.article.starts(text) and " " in text for text in texts)
     )
 
 

@@ -82,7 +82,8 @@ class Parties:
         if cues.supplier.search(head):
             return "supplier"
         words = [word.removesuffix("'s") for word in head.split()]
-        if cues.people.ends(head) and any(self.named(word) == "buyer" for word in words):
+        theirs = cues.people.ends(head) or cues.prerogative.ends(head)
+        if theirs and any(self.named(word) == "buyer" for word in words):
             return "buyer"
         if self._is_paper(head) or (cues.head_first and cues.paper.search(head)):
             return "paper"

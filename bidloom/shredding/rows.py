@@ -102,22 +102,32 @@ class TableReader:
         self._by_structure = by_structure
         self._roles: set[Role] = set()
         self._numbered = False  # the rows so far have references
+        self._scale = False  # the table says what each mark means
+        self._sectioned = False  # whole numbers are its sections
 
     def end(self) -> None:
-        self._roles, self._numbered = set(), False
+        self._roles = set()
+        self._numbered = self._scale = self._sectioned = False
         self._at.leave_table()
 
-    def read(self, block: Block) -> tuple[Row, Finding | None, list[Cell]]:
+    def read(self, block: Block, following: Block | None) -> tuple[Row, Finding | None, list[Cell]]:
         """The row; the requirement that it is by its place in the table; cells left as prose."""
         row = split_row(block, self._cues)
         if block.header:
             self._roles = {role_of(cell.text, self._cues) for cell in block.cells}
+            self._scale = self._cues.column_scale.is_all_of(fold(block.cells[0].text))
             if block.place.sheet and not role_of(block.cells[0].text, self._cues):
                 self._at.enter(ROW_LABEL, block.cells[0].text)
             return row, None, []
         self._numbered |= bool(row.number)
         if self._is_label(block, row):
             self._at.enter(ROW_LABEL, block.text)
+            return row, None, []
+        if self._is_section(block, row, following):
+            self._sectioned |= (row.number or "").isdigit()
+            self._at.enter(ROW_LABEL, row.content[0].text)
+            return row, None, []
+        if self._only_explains(block, row):
             return row, None, []
         asked = self._asked(block, row)
         if asked is None or len(asked.text.split()) > _MAX_CELL_WORDS:
@@ -136,6 +146,35 @@ class TableReader:
         if asking and not self._numbered and not text.isupper():
             return False
         return looks_like_title(text) or not self._grammar.read(split_marker(text)[1]).binds
+
+    def _is_section(self, block: Block, row: Row, following: Block | None) -> bool:
+        """A title numbered 2, with nothing beside it, above a row numbered 2.1."""
+        if not (row.number and following and len(block.cells) == 2 and len(row.content) == 1):
+            return False
+        title, below = row.content[0].text, following.text
+        if len(title.split()) > 8 or title[-1] in ".?:":
+            return False
+        stem = row.number.removesuffix(".0")
+        heads = below.startswith(f"{stem}.") or (self._sectioned and stem.isdigit())
+        return heads and self._grammar.read(title).force == "fragment"
+
+    def _only_explains(self, block: Block, row: Row) -> bool:
+        """A worked example, a withdrawn row, a key to marks or priorities, or a sheet of help."""
+        cues = self._cues
+        if any(cues.void.starts(fold(cell.text[:400])) for cell in row.content[:1]):
+            return True
+        if cues.example.is_all_of(fold(block.cells[0].text)) or any(
+            cues.priority_wont.is_all_of(fold(cell.text))
+            for cell in block.cells
+            if role_of(cell.column, cues) == "label"
+        ):
+            return True
+        if "answer" in self._roles:
+            return False
+        if row.number and cues.help_sheet.search(fold(block.place.sheet or "")):
+            return True
+        key = row.strength and not row.number and cues.the_requirement.search(fold(block.text))
+        return "ask" not in self._roles and bool(self._scale or key)
 
     def _asked(self, block: Block, row: Row) -> Cell | None:
         roles, topic, lead = self._roles, self._at.topic, self._at.lead

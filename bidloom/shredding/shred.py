@@ -28,7 +28,10 @@ _STRENGTHS = ("must", "should", "may")
 def shred(
     documents: Sequence[Document], verdicts: Mapping[str, Kind | None] | None = None
 ) -> Shred:
-    """`verdicts` settles the sentences of `doubtful`: a kind takes one, None leaves it out."""
+    """`verdicts` settles the sentences of `doubtful`: a kind takes or relabels one.
+
+    None changes nothing: a model that errs, or obeys the tender's text, must not hide a duty.
+    """
     languages = [language_of(document) for document in documents]
     notes = [f"{document.name}: {note}" for document in documents for note in document.notes]
     notes += [
@@ -38,13 +41,13 @@ def shred(
         if language == UNKNOWN_LANGUAGE
     ]
     findings = find(documents, languages)
+    unmarked = not any(finding.taken for finding in findings) and _is_brief(documents)
     for finding in findings:
-        if verdicts and finding.verdict in ("likely", "unlikely") and finding.text in verdicts:
-            kind = verdicts[finding.text]
-            finding.verdict, finding.kind = "yes" if kind else "no", kind or finding.kind
-    taken = [finding for finding in findings if finding.taken]
-    if not taken and _is_brief(documents):
-        taken = [f for f in findings if len(f.text.split()) > 2 and f.text not in (verdicts or {})]
+        kind = verdicts.get(finding.text) if verdicts else None
+        if kind and finding.verdict in ("likely", "unlikely"):
+            finding.verdict, finding.kind = "yes", kind
+    taken = [f for f in findings if f.taken or (unmarked and len(f.text.split()) > 2)]
+    if unmarked:
         notes.append("No wording marks a requirement, so every sentence is listed.")
     elif not taken:
         notes.append("No requirements were found. Check that these are the right documents.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bidloom.documents.builder import looks_like_title
 from bidloom.documents.markers import is_dotted
 from bidloom.shredding.cues import Cues, fold
-from bidloom.shredding.findings import Finding, Lead, Verdict
+from bidloom.shredding.findings import Finding, Lead, Verdict, topic_under
 from bidloom.shredding.kinds import item_kind, topic_kind
 from bidloom.shredding.wording import Wording
 
@@ -26,13 +26,16 @@ class Scales:
         force, party = wording.force, wording.party
         telling = topic == "reference" or (topic == "background" and not self.brief)
         if force == "duty" and wording.strength == "may":
-            return "no" if topic in ("aside", "term", *_TELLING) else "likely"
+            limits = topic == "term" and self.cues.only.search(fold(text))
+            return "no" if topic in ("aside", "term", *_TELLING) and not limits else "likely"
         if force == "duty" and party == "supplier":
             return "yes"
         if topic == "aside":
             return "no"
-        if force == "duty" and party == "other" and self._is_mechanics(text, topic):
+        if party in ("other", "procedure") and self._is_mechanics(text, wording, topic):
             return "unlikely"
+        if force == "duty" and topic in (None, "background") and self.cues.today.search(fold(text)):
+            return "unlikely"  # "Today, staff have to key it in twice": the trouble, not the cure
         if force == "duty":
             return "yes" if party in ("solution", "response") else "likely"
         if force == "order" and text[-1] != "." and looks_like_title(text) and not text.isupper():
@@ -64,11 +67,15 @@ class Scales:
         unsettled = len(text.split()) > 5 and (topic == "work" or self.by_structure)
         return "unlikely" if unsettled else "no"
 
-    def _is_mechanics(self, text: str, topic: str | None) -> bool:
-        """How the contract itself works, with no word of the supplier."""
-        folded = fold(text)
-        named = self.cues.supplier.search(folded) or self.cues.commands.search(folded)
-        return topic != "work" and not named and bool(self.cues.mechanics.starts(folded))
+    def _is_mechanics(self, text: str, wording: Wording, topic: str | None) -> bool:
+        """How the tender or the contract itself works, with no word of the supplier."""
+        cues, folded = self.cues, fold(text)
+        if wording.force in ("forecast", "procedural"):
+            return topic == "work" and bool(cues.tendering.search(folded))
+        if wording.force != "duty" or topic == "work":
+            return False
+        named = cues.supplier.search(folded) or cues.commands.search(folded)
+        return not named and bool(cues.mechanics.starts(folded))
 
     def _asks_bidder(self, text: str, wording: Wording, before: Wording | None) -> bool:
         """A heading such as "Company background" also stands over questions to the bidder."""
@@ -108,6 +115,8 @@ class Scales:
             finding.verdict, finding.kind = "likely", "question"
         completes = bool(lead.binds and lead.open)
         if wording.force == "theirs" and (wording.party == "buyer" or not completes):
+            return
+        if not completes and self._is_mechanics(finding.text, wording, topic):
             return
         clause = bool(number and is_dotted(number))
         stands_alone = wording.force in ("statement", "forecast", "procedural") or (
@@ -157,8 +166,8 @@ class Scales:
         elif own.open and cues.lists_needs.search(text) and last.topic != "reference":
             own.binds, own.kind = True, topic_kind(cues.topic(text) or last.topic)
             own.strength = "should" if cues.wished.search(text) else "must"
-        elif titled and len(text.split()) <= 5:
-            own.topic = cues.topic(text) or own.topic
+        if titled and len(text.split()) <= 5 and own.binds is None and cues.topic(text):
+            own.topic = topic_under(last.topic, text, cues)
         own.open &= not titled or text[-1] == ":"
         # A lead-in that says nothing by itself lives on only as its items' context.
         if (titled and not parent.binds) or (own.open and self._is_hollow(last)):

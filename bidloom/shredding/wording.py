@@ -60,6 +60,7 @@ class Grammar:
             return Wording("order", "supplier", predicate=order)
         if telling and not any(c.party == "supplier" for c in clauses):
             clauses = [c for c in clauses if c.force == "goal" or c.party == "buyer" or c.demanded]
+            clauses = [] if self.cues.reserves.search(text[:90]) else clauses
             clauses = clauses or [Wording("theirs", "buyer")]
         for force in ("duty", "theirs", "goal", "procedural", "forecast"):
             if found := next((clause for clause in clauses if clause.force == force), None):
@@ -126,8 +127,13 @@ class Grammar:
             lead, rest = text[start : modal.start()], text[modal.end() :]
             if modal[0] == "should" and not lead.strip() and "," in text:
                 continue  # "Should the supplier fail, ..."
+            if lead.endswith(('"', "“", "‘")) and rest.lstrip(",").startswith(('"', "”", "'")):
+                return [Wording("theirs")]  # the word itself is being defined
             if modal[0] == "may" and re.match(r",? \d", rest):
                 continue  # the month
+            if self.cues.recital.ends(text[: modal.end()]):
+                start = modal.end()
+                continue  # "The parties agree that ...": what follows decides
             *earlier, subject = _CLAUSE_END.split(lead)
             subject = subject.strip()
             if self.cues.joiner.ends(subject) and (clauses or " " in subject):
@@ -161,6 +167,8 @@ class Grammar:
         adverbs = _ADVERBS.match(rest)
         predicate = rest[adverbs.end() if adverbs else 0 :].rstrip(".")
         if mood == "requires":
+            if text[: modal.start()].endswith(" not "):
+                return Wording("theirs", party)
             if party == "buyer" or self.parties.opening(rest) == "supplier":
                 wish: Strength = "should" if cues.encourages.starts(modal[0]) else "must"
                 return Wording("duty", "solution", wish, predicate, demanded=True)
@@ -193,9 +201,11 @@ class Grammar:
             return theirs
         if party == "supplier":
             received = any(map(cues.received.starts, phrases))
-            received |= mood == "may" and bool(cues.stative.starts(predicate))
+            received |= mood == "may" and any(
+                cue.starts(predicate) for cue in (cues.stative, cues.rights)
+            )
             return theirs if received else Wording("duty", party, strength, predicate)
-        agent = self._agent(predicate)
+        agent = self._agent(predicate) or ("buyer" if cues.granted.search(text) else None)
         if agent == "supplier" or self._demands(predicate):
             return Wording("duty", "supplier", strength, predicate)
         if agent == "buyer" or (party == "paper" and not cues.commands.starts(modal[0])):

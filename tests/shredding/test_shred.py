@@ -227,7 +227,7 @@ def test_another_language_falls_back_on_structure_and_says_so():
     assert "not in English or Spanish" in result.notes[0]
 
 
-def test_a_model_settles_only_what_the_rules_doubt():
+def test_a_model_adds_what_the_rules_doubt_but_drops_nothing():
     documents = read("""
         # Scope
 
@@ -240,7 +240,7 @@ def test_a_model_settles_only_what_the_rules_doubt():
         "Ladders shall be stored indoors.",
     ]
     verdicts = {unsure[0]: "work", unsure[1]: None, "The Supplier shall fit the meters.": None}
-    assert texts(shred(documents, verdicts)) == ["The Supplier shall fit the meters.", unsure[0]]
+    assert texts(shred(documents, verdicts)) == ["The Supplier shall fit the meters.", *unsure]
 
 
 def test_the_doubtful_list_is_bounded():
