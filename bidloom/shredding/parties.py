@@ -13,7 +13,7 @@ type Party = Literal[
 ]
 
 _OBLIGED = re.compile(r"\b([A-Z]\w{1,30}) (?:shall|must)\b")
-_ACRONYM = re.compile(r"\b([A-Z]{2,12})\b(?![’'-]) ?")
+_ACRONYM = re.compile(r"\b([A-Z]{2,12}|\d{1,3}[A-Z]{1,6})\b(?![’'-]) ?")
 _MANY_DUTIES = 5
 _BRACKETS = re.compile(r"\([^()]{0,200}\)|[\"“”]")
 _NAME_BEFORE = re.compile(r"((?:[A-ZÁÉÍÓÚ][\w.&'’-]* ){1,6})(?:\([^()]{1,60}\),? )?(?:also )?$")

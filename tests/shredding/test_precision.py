@@ -34,6 +34,8 @@ def workbook(**sheets):
         "A working day shall be defined as any weekday.",
         "The parties agree that the fee is fair.",
         "The County's exercise of this option shall not change the fee.",
+        "The County's network division shall be responsible for cabling.",
+        "Final acceptance will be provided in writing.",
         "A late ferry shall not excuse either side.",
         "The lowest price shall receive the maximum points.",
         "Office space shall be provided at no cost to the Contractor.",
@@ -51,6 +53,7 @@ def test_what_binds_no_supplier_is_left_out(heading, sentence):
     "sentence",
     [
         "The parties agree that the Contractor shall bring its own ladders.",
+        "All drawings to be handed over on a memory stick.",
         "Cables shall be rated for outdoor use.",
         "Logs shall be available for inspection by the County.",
         "Paint shall be provided at no cost to the County.",
