@@ -14,8 +14,8 @@ from bidloom.checks.tense import stance
 from bidloom.library.model import Case, Tier
 from bidloom.text.figures import figures
 from bidloom.text.words import terms
+from bidloom.writing.asks import lines_of
 from bidloom.writing.model import SUMMARY, Ask, Line, Part, Section, SectionBrief, Sentence
-from bidloom.writing.outline import lines_of
 from bidloom.writing.reuse import reuse_answer
 from bidloom.writing.stock import declines
 

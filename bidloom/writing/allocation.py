@@ -1,55 +1,19 @@
 """Gives each sentence of the evidence to the one place in the proposal that it serves best."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
-from bidloom.library.model import Case, Finding, Passage
+from bidloom.library.model import Case, Passage
 from bidloom.text.figures import figures
+from bidloom.writing.fitness import Fitness, Need
 from bidloom.writing.model import Line
 from bidloom.writing.phrasing import WE_WILL, is_measured
-from bidloom.writing.stock import NEGATIVE, Candidate, Stock, declines, fingerprint, stems, subjects
-from bidloom.writing.topics import ABOUT_US, part_of_bid
+from bidloom.writing.stock import Candidate, Stock, declines, fingerprint, subjects
 
-_USE_WEIGHT = {"precedent": 0.6}
 _NEARLY_AS_GOOD = 0.7
 _ACHIEVED = re.compile(r"\b[Ww]e\b|%|\bfrom .+ to \w")
-_NOT_PROSE = 0.7
-_LEAST_ECHO = {"partial": 0.45, "answered": 0.25}
-_LEAST_IN_A_CELL = 0.75
-_LONG = 8  # subjects in a requirement
 _SAME_WORDS = 0.75  # share of terms at which two sentences say the same thing
-
-
-@dataclass
-class Need:
-    """A requirement that the library answers, and the sentences chosen for it so far."""
-
-    words: int
-    own: str = ""
-    lead_in: str = ""
-    finding: Finding = field(default_factory=lambda: Finding(id="", status="gap", reason=""))
-    topics: tuple[str, ...] = ()  # of its section
-    is_cell: bool = False  # the answer goes into the buyer's own spreadsheet
-    chosen: list[Candidate] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return f"{self.lead_in} {self.own}"
-
-    @property
-    def is_unsure_cell(self) -> bool:
-        """A near miss in a buyer's cell reads as our answer, so the sentence itself must fit."""
-        return self.is_cell and self.finding.status == "partial"
-
-    @property
-    def room(self) -> int:
-        return self.words - sum(candidate.words for candidate in self.chosen)
-
-
-def _measures(text: str) -> set[str]:
-    return {figure.dimension for figure in figures(text) if not figure.is_count}
 
 
 def _is_sized_offer(line: Line) -> bool:
@@ -66,25 +30,30 @@ def _is_headline(line: Line) -> bool:
 
 
 class Allocator:
-    def __init__(self, stock: Stock) -> None:
+    def __init__(self, stock: Stock, similar: Mapping[Case, float]) -> None:
+        """`similar` gives the score of each past bid whose call resembles this one."""
         self._stock = stock
+        self._fitness = Fitness(stock, similar)
         self._taken: set[str] = set()
         self._shared: set[str] = set()
-        self._start: Case | None = None
+        self.has_start = False
 
-    @property
-    def has_start(self) -> bool:
-        return self._start is not None
+    def start_from(self, case: Case | None, lines: Iterable[Line], pitch: list[Line]) -> None:
+        """These lines of the nearest bid are said already, and may answer any requirement."""
+        said = {(line.source, line.quote) for line in lines}
+        sources = dict.fromkeys(source for source, _ in sorted(said))
+        held = (c for source in sources for c in self._stock.of(self._stock.passages[source]))
+        printed = [c for c in held if (c.line.source, c.line.quote) in said]
+        self._shared = {candidate.key for candidate in printed}
+        self.has_start = case is not None
+        self._fitness.start_from(printed, pitch)
 
-    def start_from(self, case: Case | None, lines: Iterable[Line]) -> None:
-        """These lines of the nearest bid are said already. They may answer requirements too, and
-        no other bid's design is mixed in with them."""
-        self._shared = {fingerprint(line.quote) for line in lines}
-        self._start = case
+    def is_said(self, line: Line) -> bool:
+        return fingerprint(line.quote) in self._shared
 
-    def can_answer(self, asked: str, finding: Finding) -> bool:
+    def can_answer(self, need: Need) -> bool:
         """Whether the best sentence for a requirement needs no framing."""
-        ranked = self._ranked(Need(0, asked, "", finding)) if finding.status != "gap" else []
+        ranked = self._fitness.ranked(need) if need.finding.status != "gap" else []
         return any(best.line.use not in ("precedent", "design") for _, best in ranked[:1])
 
     def reserve(self, lines: Iterable[Line]) -> None:
@@ -95,18 +64,18 @@ class Allocator:
 
     def answer(self, needs: Sequence[Need]) -> dict[str, list[Line]]:
         """Every requirement gets its best sentence before any gets a second."""
-        ranked = {need.finding.id: self._ranked(need) for need in needs}
+        ranked = {need.finding.id: self._fitness.ranked(need) for need in needs}
         served = [need for need in needs if ranked[need.finding.id]]
         served.sort(key=lambda need: -ranked[need.finding.id][0][0])
         for need in served:
             options = ranked[need.finding.id]
             good = [c for score, c in options if score >= options[0][0] * _NEARLY_AS_GOOD]
             # A sentence that two requirements need is shared, and assembly points back to it.
-            said = (c for _, c in options if c.key in self._shared)
+            said = (c for c in good if c.key in self._shared)
             free = (c for c in good if c.key not in self._taken)
             self._take(need, next(chain(said, free), good[0]))
         growing = [need for need in served if need.chosen[-1].key not in self._shared]
-        growing = [need for need in growing if not need.is_unsure_cell]
+        growing = [need for need in growing if not need.is_unsure_cell and need.chosen[-1].is_prose]
         for need in growing:
             self._cover(need, [candidate for _, candidate in ranked[need.finding.id]])
         for need in growing:
@@ -144,65 +113,6 @@ class Allocator:
                 lines.append(line)
                 self.reserve([line])
         return lines
-
-    def _ranked(self, need: Need) -> list[tuple[float, Candidate]]:
-        asked = subjects(need.text)
-        whole = sum(map(self._stock.weight, sorted(asked))) or 1
-        finding = need.finding
-        measures = _measures(need.text)
-        scored = []
-        for rank, passage in enumerate(p for p in finding.passages if p.id in finding.supporting):
-            titled = self._share(asked & subjects(passage.heading), whole)
-            for candidate in self._stock.of(passage):
-                if not self._may_answer(need, candidate, passage):
-                    continue
-                score = self._share(asked & candidate.terms, whole) + titled / 3 + 0.2 / (1 + rank)
-                if finding.declined and NEGATIVE.search(candidate.line.quote):
-                    score += 1
-                if candidate.line.use == "result" and measures & _measures(candidate.line.quote):
-                    score += 0.3
-                score *= 1 if candidate.is_prose else _NOT_PROSE
-                scored.append((score * _USE_WEIGHT.get(candidate.line.use, 1), candidate))
-        if not finding.declined:
-            # An open item is better than an answer to some other question.
-            least = _LEAST_ECHO[finding.status]
-            least = _LEAST_IN_A_CELL if need.is_unsure_cell else least
-            scored = [pair for pair in scored if self._echo(need, pair[1]) >= least]
-        return sorted(scored, key=lambda pair: -pair[0])
-
-    def _may_answer(self, need: Need, candidate: Candidate, passage: Passage) -> bool:
-        if not passage.case or passage.question:
-            return True
-        parrots = not candidate.is_prose and len(candidate.terms - subjects(need.text)) < 3
-        if parrots and candidate.key not in self._shared:
-            return False  # a list item that only repeats the requirement
-        if part_of_bid(passage) in ABOUT_US:  # who we are is no answer to what we will build
-            return not {"architecture", "services"}.intersection(need.topics[:1])
-        general = need.finding.status == "answered" and candidate.line.use in ("plan", "fact")
-        return general or self._start in (None, passage.case)
-
-    def _echo(self, need: Need, candidate: Candidate) -> float:
-        """The share of a requirement that a sentence and its heading speak of."""
-        if need.is_unsure_cell:
-            said = stems(need.own)
-            return len(said & candidate.terms) / max(len(said), 3)
-        asked = subjects(need.own)
-        heading = self._stock.passages[candidate.line.source].heading.rpartition(" > ")[2]
-        shared = asked & (candidate.terms | subjects(heading))
-        measured = _measures(need.own) & _measures(candidate.line.quote)
-        plain = sum(subject[0].isalnum() for subject in shared)
-        distinct = max(plain, len(shared) - plain)  # a word and its synonym count once
-        enough = 2 if need.finding.status == "partial" else 1
-        if enough > 1 and not candidate.is_prose and candidate.line.use == "fact":
-            return 0  # a fragment of policy is worth quoting only where it is the whole answer
-        if asked.isdisjoint(candidate.terms) or distinct + len(measured) < enough:
-            return 0
-        # One sentence cannot be expected to echo the whole of a long requirement.
-        whole = sum(map(self._stock.weight, sorted(asked))) * min(1, _LONG / len(asked))
-        return self._share(shared, whole) + len(measured) / 4
-
-    def _share(self, shared: frozenset[str], whole: float) -> float:
-        return sum(map(self._stock.weight, sorted(shared))) / whole
 
     def _cover(self, need: Need, options: list[Candidate]) -> None:
         """Adds sentences that speak to parts of the requirement that are still untouched."""
@@ -258,4 +168,4 @@ class Allocator:
         ]
         runs.sort(key=lambda run: all(line.use in ("result", "precedent") for line in run))
         lines = (line for run in runs for line in run)
-        return [line.but(adapted=fingerprint(line.quote) in self._shared) for line in lines]
+        return [line.but(adapted=self.is_said(line)) for line in lines]

@@ -1,23 +1,20 @@
-"""Puts the drafted sections together as one proposal, and says truly what it answers."""
+"""Puts the drafted sections together as one proposal."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from bidloom.checks.disclosure import Disclosure
-from bidloom.library.model import Finding, Status
-from bidloom.shredding.model import Requirement
+from bidloom.writing.compliance import Response, compliance, open_questions
 from bidloom.writing.model import SUMMARY, Author, Bid, Part, Plan, Removal, Section, Sentence
 from bidloom.writing.nearest import addressed
 from bidloom.writing.numbers import BuyersNumbers
-from bidloom.writing.phrasing import GAP_OPENING, SEE, gap, label
-from bidloom.writing.proposal import Compliance, Gap, Proposal
+from bidloom.writing.phrasing import SEE, gap, label
+from bidloom.writing.proposal import Proposal
 from bidloom.writing.quotable import leans
 from bidloom.writing.sources import Numbering
-from bidloom.writing.stock import fingerprint, turns_down
-from bidloom.writing.topics import TOPICS
+from bidloom.writing.stock import fingerprint
 
 MODES: dict[Author, str] = {
     "reuse": "Drafted in reuse mode: sentences from our own documents, chosen and arranged "
@@ -27,16 +24,6 @@ MODES: dict[Author, str] = {
     "person": "Written by our team, starting from a draft made from our own documents.",
 }
 _CALL = re.compile(r"^(?:(?:request|invitation|call) (?:for|to) \w+|RF[PQ]) ?[:–—-] (?=\w)", re.I)
-_RANK: list[Status] = ["gap", "partial", "answered"]
-
-
-@dataclass
-class _Response:
-    """What the text says to one requirement."""
-
-    section: str | None = None
-    said: list[Sentence] = field(default_factory=list)
-    open: list[Sentence] = field(default_factory=list)
 
 
 class _Place(NamedTuple):
@@ -64,8 +51,7 @@ def assemble(bid: Bid, plan: Plan, sections: list[Section], notices: list[str]) 
         for section in (edited[s.id] for s in ordered)
         if section.parts
     ]
-    findings = {finding.id: finding for finding in bid.findings}
-    rows = [editor.compliance(r, findings.get(r.id), numbering) for r in bid.shred.requirements]
+    rows = compliance(bid, editor.responses, numbering, editor.disclosure)
     mode = _mode(ordered)
     return Proposal(
         title=_CALL.sub("", bid.title),
@@ -77,7 +63,7 @@ def assemble(bid: Bid, plan: Plan, sections: list[Section], notices: list[str]) 
         requirements=rows,
         claims=[s for section in final for s in section.sentences if s.citations],
         sources=numbering.sources,
-        gaps=list(_gaps(plan, final, rows, editor.responses)),
+        gaps=list(open_questions(plan, final, rows, editor.responses)),
         notices=list(dict.fromkeys([MODES[mode], *map(editor.disclosure.clean, notices)])),
         matches=bid.matches,
         removed=[*(removal for s in ordered for removal in s.removed), *editor.removed],
@@ -93,11 +79,10 @@ class _Editor:
         self.passages = {p.id: p for brief in plan.sections for p in brief.passages}
         self.passages |= {p.id: p for section in sections for p in section.passages}
         self.removed: list[Removal] = []
-        self.responses: dict[str, _Response] = defaultdict(_Response)
+        self.responses: dict[str, Response] = defaultdict(Response)
         for brief in plan.sections:
             for ask in brief.asks:
                 self.responses[ask.id].section = brief.id
-        self._answers = {answer.gap: answer.passage for answer in bid.answers}
         self._numbers = BuyersNumbers(bid.shred.requirements)
         shred = bid.shred
         asked = (f"{r.context} {r.lead_in} {r.text}" for r in shred.requirements)
@@ -180,6 +165,7 @@ class _Editor:
                     self.responses[requirement].open.append(sentence)
                 elif sentence.kind in ("claim", "plan"):
                     self.responses[requirement].said.append(sentence)
+                    self.responses[requirement].vouched += [sentence] * self._by_expert(sentence)
 
     def _without_repeats(self, part: Part, place: _Place, opens: bool) -> Part:
         """A repeat gives way to a pointer to where it first stood, unless other words under the
@@ -200,48 +186,13 @@ class _Editor:
             self._first.setdefault(key, place)
         first = next(iter(pointers.values()), None)
         stands_alone = not opens or any(sentence.kind != "gap" for sentence in kept)
+        for requirement, other in pointers.items():
+            if all(s.kind == "gap" or requirement not in s.requirements for s in kept):
+                self.responses[requirement].elsewhere = other.id
         if first and (first.number or not stands_alone):
-            for requirement in pointers if not kept else ():
-                self.responses[requirement].section = first.id
             pointer = label(f"{SEE}{first.seen_from(place)}.", list(pointers))
             kept.insert(sum(sentence.kind != "gap" for sentence in kept), pointer)
         return Part(kind=part.kind, sentences=kept)
-
-    def compliance(
-        self, requirement: Requirement, finding: Finding | None, numbering: Numbering
-    ) -> Compliance:
-        fields = dict(requirement)
-        if not requirement.needs_evidence:
-            given = self._answers.get(requirement.id)
-            answer = self.disclosure.clean(given.answer) if given else ""
-            status: Status = "answered" if given else "gap"
-            declined = turns_down(requirement.text, answer)
-            return Compliance(**fields, status=status, declined=declined, answer=answer)
-        finding = finding or Finding(id=requirement.id, status="gap", reason="")
-        response = self.responses[requirement.id]
-        vouched = list(filter(self._by_expert, response.said))
-        status = "gap" if not response.said else "partial" if response.open else "answered"
-        reason = "Answered by our team." if vouched else finding.reason
-        if not vouched:
-            if _RANK.index(status) < _RANK.index(finding.status):
-                reason = f"{reason} The draft still leaves this open.".strip()
-            status = min(status, finding.status, key=_RANK.index)
-        declined = finding.declined
-        if vouched:
-            # A reviewer who adds to the library's "we do not" has not overturned it.
-            stands = declined and any(s not in vouched for s in response.said)
-            declined = stands or turns_down(requirement.text, vouched[0].text)
-        said = list({s.text: numbering.numbered(s) for s in response.said}.values())
-        return Compliance(
-            **fields,
-            status=status,
-            declined=declined and status != "gap",
-            reason=reason,
-            flags=finding.flags,
-            answer=" ".join(sentence.text for sentence in said),
-            section=response.section,
-            sources=list(dict.fromkeys(c.source for s in said for c in s.citations)),
-        )
 
 
 def _runs(plan: Plan, sections: Sequence[Section]) -> dict[str, _Place]:
@@ -280,29 +231,3 @@ def _mode(sections: Sequence[Section]) -> Author:
         sizes[section.written_by] += sum(len(s.text) for s in section.sentences if s.kind != "gap")
     machines: list[Author] = [author for author in sizes if author != "person"]
     return max(machines, key=sizes.__getitem__, default="person" if sections else "reuse")
-
-
-def _gaps(
-    plan: Plan, sections: list[Section], rows: list[Compliance], responses: dict[str, _Response]
-) -> Iterator[Gap]:
-    by_section: dict[str | None, list[Compliance]] = defaultdict(list)
-    for row in rows:
-        if row.needs_evidence and row.status != "answered":
-            by_section[row.section].append(row)
-    topics = {brief.id: brief.topic for brief in plan.sections}
-    for section in sections:
-        loose = [s for s in section.sentences if s.kind == "gap" and not s.requirements]
-        if loose:
-            topic = TOPICS.get(topics[section.id])
-            what = _wanted(loose[0]) if len(loose) == 1 or not topic else topic.question
-            yield Gap(id=section.id, question=f"{section.title}: {what}", section=section.id)
-        for row in by_section.pop(section.id, []):
-            rest = responses[row.id].open if row.status == "partial" else []
-            question = f"{row.wording} Still needed: {_wanted(rest[0])}" if rest else row.wording
-            yield Gap(id=row.id, question=question, section=section.id)
-    for row in (row for rest_of_rows in by_section.values() for row in rest_of_rows):
-        yield Gap(id=row.id, question=row.wording, section=row.section or "")
-
-
-def _wanted(sentence: Sentence) -> str:
-    return sentence.text.removeprefix(GAP_OPENING).rstrip("].")

@@ -13,7 +13,7 @@ from bidloom.writing.topics import STEP, part_of_bid
 SHORT_BRIEF = 8  # requirements
 _CLOSE = 0.6  # a match's score
 _NEAR = 0.45  # for a short brief
-_SAME_CALL = 0.8
+SAME_CALL = 0.8
 _AS_CLOSE = 0.03
 _COVERS = 0.35  # of a short brief's goal, in one passage
 _OFFER = ("architecture", "services")
@@ -24,7 +24,7 @@ def addressed(bid: Bid) -> Bid:
     if bid.customer:
         return bid
     said = " ".join([bid.title, *(r.text for r in bid.shred.requirements)])
-    names = (m.case.customer for m in bid.matches if m.score >= _SAME_CALL and m.case.customer)
+    names = (m.case.customer for m in bid.matches if m.score >= SAME_CALL and m.case.customer)
     named = (name for name in names if len(re.findall(rf"\b{re.escape(name)}\b", said)) > 1)
     return bid.but(customer=next(named, None))
 

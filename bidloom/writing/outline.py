@@ -6,21 +6,21 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from bidloom.checks.injection import is_instruction
 from bidloom.errors import BadInput
-from bidloom.library.model import Case, Finding, Passage
+from bidloom.library.model import Case
 from bidloom.shredding.model import Requirement
 from bidloom.text.figures import figures
-from bidloom.text.sentences import split_sentences
 from bidloom.writing.adapting import Adapter
-from bidloom.writing.allocation import Allocator, Need
+from bidloom.writing.allocation import Allocator
+from bidloom.writing.asks import ask_for, lines_of
 from bidloom.writing.background import background
-from bidloom.writing.model import SUMMARY, Ask, Bid, Line, Plan, SectionBrief, Use
+from bidloom.writing.fitness import Need
+from bidloom.writing.model import SUMMARY, Bid, Line, Plan, SectionBrief
 from bidloom.writing.nearest import SHORT_BRIEF, addressed
 from bidloom.writing.phrasing import GOAL
-from bidloom.writing.placement import Slot, heading_of, place
+from bidloom.writing.placement import Slot, place
 from bidloom.writing.related import by_topic, may_open
-from bidloom.writing.stock import Stock, fingerprint, turns_down
+from bidloom.writing.stock import Stock
 from bidloom.writing.style import read_setting
 from bidloom.writing.timeline import phases
 from bidloom.writing.topics import ABOUT_US, part_of_bid, topic_of_passage
@@ -74,17 +74,10 @@ def plan_outline(bid: Bid, previous: Plan | None) -> Plan:
     return Plan(sections=sections, research=bid.research, page_limit=bid.shred.facts.page_limit)
 
 
-def lines_of(passage: Passage, use: Use) -> list[Line]:
-    """Every sentence of a passage that a person or a system of the firm vouches for."""
-    sentences = (s for s in split_sentences(passage.answer) if not is_instruction(s))
-    return [Line(source=passage.id, quote=sentence, use=use) for sentence in sentences]
-
-
 class _Planner:
     def __init__(self, bid: Bid, previous: Plan | None) -> None:
         self._bid = bid
         self._stock = Stock(bid)
-        self._allocator = Allocator(self._stock)
         self._findings = {finding.id: finding for finding in bid.findings}
         self._answers = {answer.gap: answer.passage for answer in bid.answers}
         self._background = background(bid.shred)
@@ -96,6 +89,8 @@ class _Planner:
         self._same_limit = bool(previous and previous.page_limit == bid.shred.facts.page_limit)
         self._related = by_topic(bid)
         self._adapter = Adapter(bid, self._stock, self._slots)
+        similar = {self._adapter.case: 0.0} if self._adapter.case else {}
+        self._allocator = Allocator(self._stock, similar | {m.case: m.score for m in bid.matches})
 
     def briefs(self) -> list[SectionBrief]:
         openings = {s.id: kept for s in self._slots if (kept := self._kept_opening(s)) is not None}
@@ -103,7 +98,8 @@ class _Planner:
         self._slots = [slot for slot in self._slots if self._is_wanted(slot) or slot.id in openings]
         opened = [line for lines in openings.values() for line in lines]
         self._allocator.reserve(opened)
-        self._allocator.start_from(self._start(openings), (line for line in opened if line.adapted))
+        pitch = [x for s in self._slots if SUMMARY in s.topics for x in openings.get(s.id, [])]
+        self._allocator.start_from(self._start(openings), (x for x in opened if x.adapted), pitch)
         for slot in self._slots:
             if slot.id not in openings and "timeline" in slot.topics:
                 openings[slot.id] = phases(self._related["timeline"], self._stock)
@@ -143,7 +139,7 @@ class _Planner:
         """Whether most have an answer that can stand as it is, in sentences of our own."""
         findings = (self._findings.get(requirement.id) for requirement in requirements)
         needs = zip(requirements, findings, strict=True)
-        answered = [r for r, f in needs if f and self._allocator.can_answer(r.text, f)]
+        answered = [r for r, f in needs if f and self._allocator.can_answer(Need(0, r.text, "", f))]
         return len(answered) > len(requirements) / 2
 
     def _has_own_start(self, slot: Slot) -> bool:
@@ -190,7 +186,8 @@ class _Planner:
                 if not finding or finding.status == "gap":
                     continue
                 lines = self._from_library(earlier.get(finding.id, []))
-                still = any(line.source in finding.supporting for line in lines)
+                said = not finding.declined and any(map(self._allocator.is_said, lines))
+                still = said or any(line.source in finding.supporting for line in lines)
                 if still and self._same_limit:
                     kept[finding.id] = lines
                 else:
@@ -243,7 +240,16 @@ class _Planner:
     def _brief(
         self, slot: Slot, opening: list[Line], answers: dict[str, list[Line]]
     ) -> SectionBrief:
-        asks = [self._ask(r, answers.get(r.id, [])) for r in slot.requirements]
+        asks = [
+            ask_for(
+                r,
+                self._findings.get(r.id),
+                answers.get(r.id, []),
+                self._answers.get(r.id),
+                self._passages,
+            )
+            for r in slot.requirements
+        ]
         expert = lines_of(self._answers[slot.id], "fact") if slot.id in self._answers else []
         lines = [*expert, *self._context(slot), *self._enterprise.get(slot.id, []), *opening]
         used = [line.source for line in lines] + [source for ask in asks for source in ask.evidence]
@@ -271,47 +277,3 @@ class _Planner:
         if not goals and len(lines) <= 3:
             goals = lines  # so short a brief opens with its point
         return [line.but(use="goal") for line in goals[:1]]
-
-    def _is_second_hand(self, line: Line, asked: str) -> bool:
-        """A precedent is, unless it is our answer to this very question."""
-        question = self._passages[line.source].question
-        return line.use == "precedent" and fingerprint(question) != fingerprint(asked)
-
-    def _ask(self, requirement: Requirement, lines: list[Line]) -> Ask:
-        finding = self._findings.get(requirement.id) or Finding(id="", status="gap", reason="")
-        asked = requirement.text
-        status, declined = finding.status if lines else "gap", finding.declined and bool(lines)
-        missing = list(dict.fromkeys([*finding.missing, *_only_offered_before(asked, lines)]))
-        if lines and not declined:
-            second_hand = all(self._is_second_hand(line, asked) for line in lines)
-            status = "partial" if second_hand or missing != finding.missing else status
-        if answer := self._answers.get(requirement.id):
-            # The expert has the last word, over a library that may be out of date.
-            declined = turns_down(asked, answer.answer)
-            proof = [] if declined or finding.declined else lines
-            status, missing, lines = "answered", [], [*lines_of(answer, "fact"), *proof]
-        return Ask(
-            id=requirement.id,
-            text=requirement.text,
-            lead_in=requirement.lead_in,
-            strength=requirement.strength,
-            heading=heading_of(requirement),
-            status=status,
-            declined=declined,
-            missing=missing if status != "answered" else [],
-            evidence=list(dict.fromkeys(line.source for line in lines)),
-            lines=lines,
-        )
-
-
-def _only_offered_before(asked: str, lines: list[Line]) -> list[str]:
-    """The buyer's figures that only a precedent meets. An old offer is no commitment."""
-    offered = [f for line in lines if line.use == "precedent" for f in figures(line.quote)]
-    standing = [f for line in lines if line.use != "precedent" for f in figures(line.quote)]
-    return [
-        asked[slice(*wanted.span)]
-        for wanted in figures(asked)
-        if not wanted.is_count
-        and any(wanted.dimension == figure.dimension for figure in offered)
-        and not any(map(wanted.equals, standing))
-    ]

@@ -1,13 +1,11 @@
 """The few words that the reuse writer adds: captions, open items and the framing of old text."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import dropwhile, islice
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from bidloom.checks.disclosure import Disclosure
 from bidloom.checks.tense import stance
-from bidloom.checks.words import LINK
 from bidloom.library.model import Passage
 from bidloom.text.figures import figures
 from bidloom.text.words import STOP_WORDS
@@ -54,7 +52,6 @@ _PROPOSALS = re.compile(r"^(?:proposals|bids|tenders|quotes) for ")
 _DANGLING = ("of", "to", "for", "and", "or", "the", "a", "and/or")
 _CAPTION_WORDS = 16
 _TERSE_WORDS = 8
-_MOST_ITEMS = 6
 _PLACED = re.compile(r"^(?:For|At|In|On) |\bfor an? |^We (?:learn|found that)")
 _OPENERS = "every after before between during within more most both one two three over through once"
 _COMMON_OPENERS = STOP_WORDS.union(_OPENERS.split())
@@ -136,33 +133,6 @@ def still_needed(ask: Ask) -> str:
 
 def _quoted(items: Sequence[str]) -> str:
     return listing([f"“{item}”" for item in items])
-
-
-def open_items(asks: Sequence[Ask]) -> list[list[Ask]]:
-    """Unanswered requirements, gathered for a few notes: by the buyer's heading where it has
-    several. The compliance table has them all in full. A bare link asks nothing."""
-    asked = [ask for ask in asks if not LINK.fullmatch(ask.text)]
-    sizes = Counter(ask.heading for ask in asked)
-    large = {heading for heading, size in sizes.most_common(_MOST_ITEMS) if size > 2}
-    groups: dict[str, list[Ask]] = {}
-    for ask in asked:
-        groups.setdefault(ask.heading if ask.heading in large else "", []).append(ask)
-    return list(groups.values())
-
-
-def points(asks: Sequence[Ask], may_quote: Callable[[str], bool]) -> str:
-    """Some requirements in the buyer's words, the briefest to tell, and the rest by heading."""
-    names = list(dict.fromkeys(caption(ask) for ask in asks if not LINK.search(ask.text)))
-    briefest = sorted(names, key=lambda name: len(name.split()) > _TERSE_WORDS)
-    shown = list(islice(filter(may_quote, briefest), _MOST_ITEMS))
-    shown = shown if sum(len(name.split()) for name in shown) < 50 else shown[:3]
-    quoted = [f"“{name}”" for name in names if name in shown]
-    if rest := [ask for ask in asks if caption(ask) not in shown]:
-        headings = (heading for heading in dict.fromkeys(ask.heading for ask in rest) if heading)
-        under = _quoted(list(islice(filter(may_quote, headings), _MOST_ITEMS)))
-        where = f"under {under}" if under else "of this section"
-        quoted.append(f"the {'other ' * bool(quoted)}requirements {where}")
-    return listing(quoted)
 
 
 def label(text: str, requirements: Sequence[str] = ()) -> Sentence:

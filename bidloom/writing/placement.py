@@ -57,6 +57,7 @@ def place(bid: Bid, previous: Plan | None) -> list[Slot]:
     earlier: dict[str, list[SectionBrief]] = defaultdict(list)
     for brief in previous.sections if previous else []:
         earlier[brief.id.partition(_PART)[0]].append(brief)
+    _inherit_ids(slots, earlier, asked)
     same_outline = all(slot.id in earlier or slot.optional for slot in slots)
     kept = {ask.id: s for s in slots if same_outline for b in earlier[s.id] for ask in b.asks}
     nearest = ((f.id, f.passages[0]) for f in bid.findings if f.supporting)
@@ -72,6 +73,31 @@ def place(bid: Bid, previous: Plan | None) -> list[Slot]:
             home.requirements.append(requirement)
     size = max(MAX_ASKS, ceil(len(asked) / MAX_PARTS))
     return [part for s in slots for part in _parts(s, earlier[s.id] if same_outline else [], size)]
+
+
+def _inherit_ids(
+    slots: list[Slot], earlier: dict[str, list[SectionBrief]], asked: list[Requirement]
+) -> None:
+    """A renamed section keeps its id, and with it a person's edit. It is known by most of the
+    shorter title's words, or by most of the requirements that it would be given."""
+    ids = {slot.id for slot in slots}
+    new = [slot for slot in slots if slot.id not in earlier and not slot.optional]
+    gone = {id: briefs for id, briefs in earlier.items() if id not in ids}
+    homes: dict[str, set[str]] = defaultdict(set)
+    for requirement in asked if new and gone else []:
+        homes[_home(requirement, heading_of(requirement), slots, None).id].add(requirement.id)
+    pairs = [(_likeness(s, homes[s.id], briefs), s, id) for s in new for id, briefs in gone.items()]
+    for (share, _), slot, id in sorted(pairs, key=lambda pair: pair[0], reverse=True):
+        if share > 0.5 and slot.id not in earlier and id in gone:
+            slot.id = id
+            del gone[id]
+
+
+def _likeness(slot: Slot, holds: set[str], briefs: list[SectionBrief]) -> tuple[float, int]:
+    now, was = set(terms(slot.title)), set(terms(briefs[0].title))
+    words = len(now & was) / max(1, min(len(now), len(was)))
+    held = {ask.id for brief in briefs for ask in brief.asks}
+    return max(words, len(held & holds) / max(1, len(held), len(holds))), -len(now ^ was)
 
 
 def _outline(bid: Bid, asked: list[Requirement]) -> list[Slot]:

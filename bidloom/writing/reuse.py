@@ -9,6 +9,7 @@ from bidloom.compute import compute
 from bidloom.library.model import Case, Passage
 from bidloom.record import digest
 from bidloom.usage import Meter
+from bidloom.writing.asks import lines_of
 from bidloom.writing.model import (
     SUMMARY,
     Ask,
@@ -22,7 +23,8 @@ from bidloom.writing.model import (
     SectionBrief,
     Sentence,
 )
-from bidloom.writing.outline import lines_of, plan_outline
+from bidloom.writing.open_items import COVERED, COVERED_BY_RUN, RESPONSE, note, open_items
+from bidloom.writing.outline import plan_outline
 from bidloom.writing.phrasing import (
     CONFIRM,
     captions,
@@ -32,8 +34,6 @@ from bidloom.writing.phrasing import (
     is_terse,
     label,
     merits_heading,
-    open_items,
-    points,
     still_needed,
 )
 from bidloom.writing.requests import honour
@@ -43,12 +43,11 @@ from bidloom.writing.summary import headline, outline_of_offer
 from bidloom.writing.timeline import COLUMNS, phase
 from bidloom.writing.topics import TOPICS
 
-_VERSION = "2"  # raise it when the same brief would read differently
+_VERSION = "3"  # raise it when the same brief would read differently
 _FEW_GAPS = 3  # more than this are listed together, not given a heading each
 _SHORT_SECTION = 8  # unless the section has no more requirements than this
 _ASKED = ("metrics", "team")  # no earlier bid can settle these
 _PARAGRAPH = 4  # sentences
-_RESPONSE = "What is our response to {}?"
 UNVERIFIED = "Unverified summary of public sources, to be confirmed before it is relied on:"
 
 
@@ -141,7 +140,7 @@ class _Drafter:
     def answer(self, ask: Ask) -> list[Sentence]:
         said = self._said(ask)
         if not said:
-            return [self._gap(_RESPONSE, [ask])]
+            return [note(RESPONSE, [ask], self._first)]
         return [*said, *self._rest_of(ask)]
 
     def _rest_of(self, ask: Ask) -> list[Sentence]:
@@ -152,16 +151,6 @@ class _Drafter:
     def _said(self, ask: Ask) -> list[Sentence]:
         lines = (line.but(adapted=False) for line in ask.lines)
         return self._sentences(lines, [ask.id]) if ask.status != "gap" else []
-
-    def _gap(self, question: str, asks: Sequence[Ask]) -> Sentence:
-        """`question` has a place for the requirements' names."""
-
-        def may_quote(words: str) -> bool:
-            return not set(words) & set('"“”') and bool(self._first([gap(f"“{words}”?")]))
-
-        ids = [ask.id for ask in asks]
-        named = gap(question.format(points(asks, may_quote)), ids)
-        return self._first([named]) or gap(question.format("these requirements"), ids)
 
     def _section_gap(self) -> Sentence:
         topic = TOPICS.get(self._brief.topic)
@@ -253,7 +242,9 @@ class _Drafter:
         asks = self._brief.asks
         said = {ask.id: self._said(ask) for ask in asks}
         in_runs = [ask for ask in asks if said[ask.id] and all(x.adapted for x in ask.lines)]
-        yield from self._in_runs(in_runs, said)
+        # These need no heading: assembly keeps the one copy that stands in the run.
+        yield from (Part(kind="paragraph", sentences=said[ask.id]) for ask in in_runs)
+        unsure = [ask for ask in in_runs if ask.status != "answered"]
         asks = [ask for ask in asks if ask not in in_runs]
         unanswered = [ask for ask in asks if not said[ask.id]]
         roomy = len(unanswered) <= _FEW_GAPS or len(asks) <= _SHORT_SECTION
@@ -265,15 +256,10 @@ class _Drafter:
                 yield from (part for ask in run for part in self._headed(ask, said[ask.id]))
             else:
                 yield from self._grouped(heading, list(run), said)
-        for group in open_items(apart):
-            yield Part(kind="paragraph", sentences=[self._gap(_RESPONSE, group)])
-
-    def _in_runs(self, asks: list[Ask], said: dict[str, list[Sentence]]) -> Iterator[Part]:
-        """Answers that the nearest bid's runs give need no heading. Assembly keeps one copy."""
-        yield from (Part(kind="paragraph", sentences=said[ask.id]) for ask in asks)
-        if unsure := [ask for ask in asks if ask.status != "answered"]:
-            what = "Does the text from our nearest earlier bid fully cover {}?"
-            yield Part(kind="paragraph", sentences=[self._gap(what, unsure)])
+        rest = open_items({COVERED_BY_RUN: unsure, RESPONSE: apart}, self._first)
+        if rest and (shown or any(line.adapted for line in self._brief.lines)):
+            yield Part(kind="heading", sentences=[label("Remaining requirements")])
+        yield from rest
 
     def _headed(self, ask: Ask, said: list[Sentence]) -> Iterator[Part]:
         title = self._first(label(text, [ask.id]) for text in captions(ask))
@@ -295,10 +281,9 @@ class _Drafter:
         paragraphs = [answers[0]]
         for above, (opening, *rest) in pairwise(answers):
             paragraphs.append([self._first([carried_on(opening, above[0])]) or opening, *rest])
-        if unsure := [ask for ask in asks if ask.status != "answered"]:
-            what = "Does this fully cover {}?"
-            paragraphs[-1] = [*paragraphs[-1], self._gap(what, unsure)]
-        yield from (Part(kind="paragraph", sentences=sentences) for sentences in paragraphs)
+        listed = len(asks) > 2 and all(len(sentences) == 1 for sentences in paragraphs)
+        yield from (Part(kind="bullet" if listed else "paragraph", sentences=s) for s in paragraphs)
+        yield from open_items({COVERED: [a for a in asks if a.status != "answered"]}, self._first)
 
     def _is_public(self, page: Passage) -> bool:
         """A descriptor beside a link to a page that gives the name would hide nothing."""

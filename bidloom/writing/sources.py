@@ -1,10 +1,11 @@
 """Numbers the cited passages, and names each in a way that the buyer may read."""
 
 import re
+from collections import Counter
 from pathlib import PurePosixPath
 
 from bidloom.checks.disclosure import Disclosure
-from bidloom.library.model import Passage
+from bidloom.library.model import Case, Passage
 from bidloom.writing.model import Citation, Sentence
 from bidloom.writing.proposal import Source
 from bidloom.writing.stock import fingerprint
@@ -29,7 +30,16 @@ class Numbering:
 
     @property
     def sources(self) -> list[Source]:
-        return list(self._sources.values())
+        """No two read alike: bids are told apart first, and then parts of one document."""
+        sources = list(self._sources.values())
+        cases = list(dict.fromkeys(source.case for source in sources if source.case))
+        labels = [self._label(source, cases) for source in sources]
+        sizes, seen = Counter(labels), Counter[str]()
+        for at, label in enumerate(labels):
+            seen[label] += 1
+            if sizes[label] > 1:
+                labels[at] = f"{label}, extract {seen[label]}"
+        return [source.but(label=label) for source, label in zip(sources, labels, strict=True)]
 
     def numbered(self, sentence: Sentence) -> Sentence:
         citations = [
@@ -43,23 +53,39 @@ class Numbering:
             fields = {**dict(passage), "id": f"S{len(self._sources) + 1}"}
             if passage.url and self._disclosure.identifying(passage.url):
                 fields["url"] = None
-            self._sources[passage_id] = Source(**fields, label=self._label(passage))
+            self._sources[passage_id] = Source(**fields, label="")
         return self._sources[passage_id].id
 
-    def _label(self, passage: Passage) -> str:
+    def _label(self, passage: Passage, cases: list[Case]) -> str:
         kind = _KINDS[passage.tier]
         if passage.tier in ("opportunity", "expert"):
             return kind
         if passage.tier == "web":
             return f"{self._safe(passage.title, passage) or kind} (unverified summary)"
         if case := passage.case:
-            name, date = f"Our bid to {self._disclosure.describe(case)}", case.date
+            name, date = self._bid(case, cases), case.date
         else:
             name, date = self._safe(_title(passage), passage) or kind, passage.date
         heading = self._safe(passage.heading.rpartition(" > ")[2].rstrip(":"), passage)
         heading = "" if passage.case and re.search(r"\d{4}", heading) else heading
         dated = f"{name} ({date[:4]})" if date else name
         return f"{dated}, “{heading}”" if heading and heading != name else dated
+
+    def _bid(self, case: Case, cases: list[Case]) -> str:
+        """A title can give a private customer away without naming them, so theirs get numbers."""
+        whom = self._disclosure.describe(case)
+        alike = [other for other in cases if self._disclosure.describe(other) == whom]
+        if len(alike) == 1:
+            return f"Our bid to {whom}"
+        titles = Counter(other.title for other in alike)
+        untitled = [c for c in alike if titles[c.title] > 1 or not self._may_title(c)]
+        if case in untitled:
+            return f"Our bid no. {untitled.index(case) + 1} to {whom}"
+        return f"Our bid “{case.title}” to {whom}"
+
+    def _may_title(self, case: Case) -> bool:
+        named = self._disclosure.describe(case) == case.customer
+        return bool(case.title) and named and not self._disclosure.leaks(case.title, case)
 
     def _safe(self, text: str, passage: Passage) -> str:
         return "" if self._disclosure.leaks(text, passage.case) else text
