@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bidloom.agents.calls import Step
 from bidloom.agents.checker import second_opinion
 from bidloom.agents.faults import Unusable
+from bidloom.agents.grounding import Grounds
 from bidloom.agents.replies import Block, Written
 from bidloom.agents.roles import REWRITER, WRITER
 from bidloom.agents.slots import Piece, Slot
@@ -62,7 +63,7 @@ class Batch:
         self._brief = brief
         self._disclosure = disclosure
         missing = [thing for slot in slots if slot.ask for thing in slot.ask.missing]
-        self._vetter = Vetter(gate, self._pieces, missing)
+        self._vetter = Vetter(gate, Grounds(brief), self._pieces, missing)
 
     async def draft(self, step: Step) -> Drafted:
         tokens = 300 + TOKENS_PER_WORD * sum(slot.max_words for slot in self._slots.values())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from bidloom.agents.grounding import Grounds
 from bidloom.agents.replies import Written
 from bidloom.agents.slots import Piece
 from bidloom.checks.gate import Gate
@@ -62,7 +63,10 @@ class Vetted:
 
 
 class Vetter:
-    def __init__(self, gate: Gate, pieces: Mapping[str, Piece], missing: Sequence[str]) -> None:
+    def __init__(
+        self, gate: Gate, grounds: Grounds, pieces: Mapping[str, Piece], missing: Sequence[str]
+    ) -> None:
+        self._grounds = grounds
         self._missing = missing
         self._gate = gate
         self._pieces = pieces
@@ -70,6 +74,7 @@ class Vetter:
     def label(self, text: str) -> Vetted:
         long = ["It is too long for a heading."] if len(text.split()) > LONGEST_HEADING else []
         reasons = long or malformed(text) or self._gate.check(label(text)).reasons
+        reasons = reasons or list(self._grounds.strangers(text))
         return Vetted(text, sentence=None if reasons else label(text), reasons=reasons)
 
     def sentence(self, written: Written) -> Vetted:
@@ -95,8 +100,10 @@ class Vetter:
         return first
 
     def _promised(self, sentence: Sentence, cited: list[Piece]) -> Iterator[str]:
-        """A plan may not offer what the same section marks as open."""
+        """A plan keeps to the words given, and may not offer what the section marks as open."""
         if sentence.kind == "plan":
+            yield from self._grounds.strangers(sentence.text)
+            yield from () if cited else self._grounds.unbacked_plan(sentence.text)
             added = set(terms(sentence.text)).difference(*(piece.terms for piece in cited))
             for thing in self._missing:
                 if (named := set(terms(thing))) and named <= added:

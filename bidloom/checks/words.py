@@ -105,6 +105,7 @@ def visible(text: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)  # each rule asks again for the same sentences and passages
 def plain(text: str) -> str:
     text = re.sub(r"[^\S\n]+", " ", visible(text).translate(_PLAIN))
     for contraction, spelled in _CONTRACTIONS.items():
@@ -122,6 +123,7 @@ def fold(text: str) -> str:
 
 
 @lru_cache(maxsize=8192)
+@lru_cache(maxsize=4096)
 def squash(text: str) -> str:
     """Only the words of a text, with a space at either end for whole-word search."""
     return f" {' '.join(_SQUASHED.findall(fold(plain(text))))} "

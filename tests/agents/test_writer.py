@@ -448,3 +448,25 @@ def test_any_well_formed_draft_ends_gated_with_every_requirement_answered(blocks
     assert not [mark for mark in LIE_MARKS if mark in " ".join(texts(section))]
     answered = {r for s in section.sentences if s.citations for r in s.requirements}
     assert answered == {"encrypt", "backup"}
+
+
+@pytest.mark.parametrize(
+    "boast",
+    [
+        "Your backlog will disappear.",
+        "Your project will be a success.",
+        "We will dazzle your auditors.",
+        "We propose the vault that bankers swear by.",
+        "We will encrypt customer data flawlessly.",
+    ],
+)
+def test_a_boast_in_new_words_is_kept_out_of_plans_and_headings(boast):
+    step = "We propose to start with a discovery workshop."
+    sentences = written(ACTIVE, "E1"), written(boast, kind="plan"), written(step, kind="plan")
+    reply = {"blocks": [block(*sentences, heading="Customers love it")]}
+
+    section, _ = run(by_role(writer=reply, rewriter=rubbish))
+
+    assert {ACTIVE, step} <= set(texts(section))
+    assert not {boast, "Customers love it"} & set(texts(section))
+    assert boast in [removal.text for removal in section.removed]
