@@ -32,19 +32,24 @@ def typical(command: list[str]) -> list[float]:
     return [median(each) for each in zip(*(measure(command) for _ in range(_RUNS)), strict=True)]
 
 
-def compare(files: list[Path], folder: Path) -> None:
-    # The peer gets an environment of its own, so that installing it is not part of its time.
+def install_markitdown(folder: Path) -> str:
+    """The peer gets an environment of its own, so that installing it is not part of its time."""
     python = folder / "peer/bin/python"
     subprocess.run(["uv", "venv", "-q", "--no-project", folder / "peer"], check=True)
     install = ["uv", "pip", "install", "-q", "--compile-bytecode", "-p", python, "markitdown[pdf]"]
     subprocess.run(install, check=True)
+    return str(python.with_name("markitdown"))
+
+
+def compare(files: list[Path], folder: Path) -> None:
+    markitdown = install_markitdown(folder)
     print("| File | Tool | Wall s | CPU s | Peak MB | CPU against Bidloom |")
     print("|---|---|---|---|---|---|")
     for file in files:
         ours = typical(
             [str(Path(sys.executable).with_name("bidloom")), "shred", str(file), "--json"]
         )
-        peer = typical([str(python.with_name("markitdown")), str(file)])
+        peer = typical([markitdown, str(file)])
         for tool, (wall, cpu, memory) in (("bidloom shred", ours), ("markitdown", peer)):
             figures = f"{wall:.2f} | {cpu:.2f} | {memory:.0f} | {cpu / ours[1]:.1f}x"
             print(f"| {file.name} | {tool} | {figures} |")

@@ -1,6 +1,7 @@
 """Compares the figures that a buyer asks for with those that the firm has proved."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -72,7 +73,12 @@ def _is_target(measure: Measure) -> bool:
     return not figure.is_count or (figure.bound == "at least" and figure.value > 5)
 
 
-def _proved(passage: Passage) -> Iterator[Measure]:
+@lru_cache(maxsize=2048)  # every requirement of a tender is held against the same few passages
+def _proved(passage: Passage) -> tuple[Measure, ...]:
+    return tuple(_achieved(passage))
+
+
+def _achieved(passage: Passage) -> Iterator[Measure]:
     """An offer is not an achievement, and a lost bid proves nothing."""
     if passage.case and passage.case.outcome == "lost":
         return

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ class LocalModel:
         with self._loading:
             run = self._run = self._run or _load(self.name)
         if len(texts) == 1:
-            return run(texts[0])[None]
+            return np.stack([run(texts[0])])
         # One text at a time: a quantized model scales by the whole batch, which would make each
         # vector depend on its neighbours. It also spends nothing on padding.
         with ThreadPoolExecutor(os.process_cpu_count()) as pool:
@@ -57,6 +58,7 @@ def _load(name: str) -> Callable[[str], Floats]:
     inputs = [given.name for given in session.get_inputs()]
     truncation = Truncation(max_length=_MAX_TOKENS)
 
+    @lru_cache(maxsize=8192)  # an amendment asks nearly all of its tender's questions again
     def run(text: str) -> Floats:
         text = text[: _MAX_TOKENS * 16].encode(errors="replace").decode()
         ids = np.array([tokenizer.encode(text, padding=None, truncation=truncation).ids], np.int64)
