@@ -79,6 +79,7 @@ class FaultRun:
             self.receiver.status = self._webhook
             with Server(self.home, **self._settings()) as self.api:
                 self._storm()
+                self.counts["published before the last kill"] = len(self._manifests())
                 self.stormy = False
                 self.api.kill()
                 self.api.start()
@@ -122,8 +123,13 @@ class FaultRun:
             for life in range(self.kills):
                 share = self.opportunities[life :: self.kills]
                 sent = [clients.submit(self._send, each) for each in share]
-                sent += [clients.submit(self._decide_pending) for _ in range(2)]
-                time.sleep(self.chance.uniform(0, 0.8 * len(share)))
+                # The kill comes when some of the share is out, so that it can meet any stage.
+                goal = life * len(share) + self.chance.randint(0, len(share))
+                deadline = time.monotonic() + 3 * len(share)
+                while len(self._manifests()) < goal and time.monotonic() < deadline:
+                    sent += [clients.submit(self._decide_pending) for _ in range(2)]
+                    time.sleep(0.5)
+                time.sleep(self.chance.random())
                 self._repeat_blob_events()
                 if life % 5 == 1:
                     self._fill_disk()
@@ -162,6 +168,9 @@ class FaultRun:
 
         return until(answered, 300)
 
+    def _manifests(self):
+        return sorted((self.home / "proposals" / "manifests").rglob("*.json"))
+
     def _repeat_blob_events(self):
         settings = Settings(home=self.home)
         own = services.Services(settings)
@@ -169,7 +178,7 @@ class FaultRun:
         triggers = Triggers(app_functions(), settings)
         triggers.client = Seat(self.home).owner()
         (trigger,) = triggers.of("blobTrigger")
-        manifests = sorted((self.home / "proposals" / "manifests").rglob("*.json"))
+        manifests = self._manifests()
         services.use(own)
         try:
             for path in random.Random(len(manifests)).sample(manifests, min(5, len(manifests))):
