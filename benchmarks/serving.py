@@ -128,10 +128,13 @@ def parked(folder):
             os.sync()
             row(f"Restart with {PARKED:,} parked runs", f"{milliseconds(api.start) / 1000:.1f} s")
             time.sleep(5)
-            before = cpu_seconds(api.process.pid)
+            before = sum(map(cpu_seconds, api.processes()))
             time.sleep(IDLE_SECONDS)
-            idle = (cpu_seconds(api.process.pid) - before) / IDLE_SECONDS
-            row("Idle with them", f"{megabytes(api.process.pid):.0f} MB, {idle:.2%} of a core")
+            idle = (sum(map(cpu_seconds, api.processes())) - before) / IDLE_SECONDS
+            row(
+                "Idle with them",
+                f"{sum(map(megabytes, api.processes())):.0f} MB, {idle:.2%} of a core",
+            )
             for path in (RUNS, "/api/approvals?state=pending"):
                 times = [milliseconds(lambda p=path: api.approver.get(p)) for _ in range(9)]
                 row(f"A page of `{path}`", f"{median(times):.0f} ms")

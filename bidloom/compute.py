@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
 
-# Python runs one thread at a time, so more of these would only starve the API's requests.
+# Python runs one thread at a time, so more of these would only starve the event loop.
 _THREADS = ThreadPoolExecutor(2, thread_name_prefix="compute")
 
 

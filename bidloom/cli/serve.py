@@ -30,6 +30,8 @@ def command(port: int, host: str) -> None:
         listener = socket.create_server((host, port), family=family, backlog=2048)
     except OSError as error:
         raise BidloomError(f"Cannot listen on {host}:{port}: {error.strerror}") from None
+    # asyncio does this only for sockets of its own. Without it, each reply waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     changes = {"public_url": settings.public_url or url, **keys}
     services = use(Services(settings.model_copy(update=changes)))
@@ -40,7 +42,7 @@ def command(port: int, host: str) -> None:
     # As Ctrl+C, so that a stop closes the queue's link and sends the last spans.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(services, listener, url))
+        asyncio.run(_serve(services, listener, url, apart=True))
 
 
 def _apart_from_deployment(settings: Settings) -> Settings:
@@ -65,14 +67,17 @@ def _queue_intake(services: Services, triggers: Triggers) -> AbstractAsyncContex
     return consuming(services.bus, trigger)
 
 
-async def _serve(services: Services, listener: socket.socket, url: str) -> None:
+async def _serve(services: Services, listener: socket.socket, url: str, *, apart: bool) -> None:
     seat = Seat(services.settings.home)
     if not seat.take():
         click.echo(f"Another Bidloom is at work in {seat.folder.parent}. Waiting…", err=True)
         while not seat.take():  # noqa: ASYNC110  (a file lock has no event to wait on)
             await asyncio.sleep(0.2)
     try:
-        async with hosting(services, seat) as triggers, _queue_intake(services, triggers):
+        async with (
+            hosting(services, seat, apart=apart) as triggers,
+            _queue_intake(services, triggers),
+        ):
             (http,) = triggers.of("httpTrigger")
             config = uvicorn.Config(
                 web_app(http),

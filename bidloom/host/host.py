@@ -4,8 +4,9 @@ import asyncio
 import logging
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import ExitStack, asynccontextmanager, closing
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from azure.functions.blob import InputStream
@@ -17,6 +18,7 @@ from bidloom.host.hub import Hub
 from bidloom.host.ledger import Ledger
 from bidloom.host.sidecar import listening
 from bidloom.host.triggers import Trigger, Triggers, app_functions
+from bidloom.host.worker import Worker
 from bidloom.services import Services
 
 log = logging.getLogger(__name__)
@@ -63,14 +65,18 @@ def write_private(path: Path, text: str) -> None:
 
 @asynccontextmanager
 async def hosting(
-    services: Services, seat: Seat, only: str | None = None
+    services: Services, seat: Seat, only: str | None = None, *, apart: bool = False
 ) -> AsyncIterator[Triggers]:
-    """Run the app's functions, once the seat is taken: for every run, or `only` for one."""
+    """Run the app's functions, once the seat is taken: for every run, or `only` for one.
+    With `apart`, activities run in a worker process."""
     triggers = Triggers(app_functions(), services.settings)
-    with closing(Ledger(seat.folder / "hub.db", only)) as ledger:
-        orchestrators = triggers.by_name("orchestrationTrigger")
-        hub = Hub(ledger, orchestrators, triggers.by_name("activityTrigger"))
+    with closing(Ledger(seat.folder / "hub.db", only)) as ledger, ExitStack() as stack:
+        activities = triggers.by_name("activityTrigger")
+        hub = Hub(ledger, triggers.by_name("orchestrationTrigger"), activities)
         async with listening(hub) as triggers.client:
+            if apart:
+                worker = stack.enter_context(closing(Worker(services, triggers.client)))
+                activities |= {name: partial(worker.call, name) for name in activities}
             seat.advertise(triggers.client)
             loops = [_watch(services, trigger) for trigger in triggers.of("blobTrigger")]
             loops += [hub.run(), *map(_tick, [] if only else triggers.of("timerTrigger"))]

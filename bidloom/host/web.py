@@ -1,8 +1,6 @@
 """Fires the HTTP trigger from a local web server."""
 
-import sys
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from azure.functions import HttpRequest, HttpResponse
 from starlette.requests import ClientDisconnect, Request
@@ -16,33 +14,13 @@ MAX_REQUEST_BYTES = 100 * 2**20  # as on Azure
 _TOO_LARGE = f"The request is too large: the limit is {MAX_REQUEST_BYTES // 2**20} MB."
 
 
-class _RightOfWay:
-    """A request gives up the interpreter at each of its many system calls, and drafting threads
-    then keep it for a whole turn. So turns are short while a request is in hand."""
-
-    _USUAL, _SHORT = 0.002, 0.00005
-
-    def __init__(self) -> None:
-        self._requests = 0
-        sys.setswitchinterval(self._USUAL)
-
-    def __enter__(self) -> None:
-        self._requests += 1
-        sys.setswitchinterval(self._SHORT)
-
-    def __exit__(self, *error: object) -> None:
-        self._requests -= 1
-        if not self._requests:
-            sys.setswitchinterval(self._USUAL)
-
-
 def web_app(trigger: Trigger) -> ASGIApp:
-    right_of_way = _RightOfWay()
-
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
-        with right_of_way, suppress(ClientDisconnect):
+        try:
             response = await _answer(Request(scope, receive), trigger.fire)
-            await response(scope, receive, send)
+        except ClientDisconnect:
+            return
+        await response(scope, receive, send)
 
     return app
 

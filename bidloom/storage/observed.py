@@ -15,9 +15,13 @@ class ObservedFiles:
 
     def create(self, key: str, data: bytes) -> bool:
         created = self._files.create(key, data)
-        for observer in self._observers if created else ():
-            observer(key, data)
+        if created:
+            self.tell(key, data)
         return created
+
+    def tell(self, key: str, data: bytes) -> None:
+        for observer in self._observers:
+            observer(key, data)
 
     @contextmanager
     def observed_by(self, observer: Callable[[str, bytes], None]) -> Iterator[None]:

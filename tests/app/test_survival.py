@@ -1,11 +1,17 @@
 """The server is killed, or a service fails, and no accepted run is lost."""
 
 import json
+import os
+import signal
 import sqlite3
+import sys
 import threading
 import time
 from collections import Counter
 from contextlib import closing
+from pathlib import Path
+
+import pytest
 
 from tests.agents.model_server import Http, ModelServer, faithful, hanging, rubbish
 from tests.app.conftest import model_settings, research_settings
@@ -218,3 +224,18 @@ def test_a_command_leaves_the_servers_runs_to_the_server(stocked_home, receiver,
         api.wait_for(run_id, revision=2)
         sections = api.file(run_id, "proposal.json").json()["sections"]
         assert not any(section["notice"] for section in sections)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Processes are found through /proc.")
+def test_a_dead_worker_is_replaced_and_none_outlives_its_server(stocked_home):
+    with ModelServer(hanging) as model, Server(stocked_home(), **model_settings(model)) as api:
+        run_id = api.submit()
+        until(lambda: model.requests)
+        model.behaviour = faithful
+        os.kill(api.processes()[-1], signal.SIGKILL)
+
+        assert any(step["crashes"] for step in api.wait_for(run_id)["timeline"])
+        worker = Path(f"/proc/{api.processes()[-1]}/cmdline")
+        assert b"multiprocessing" in worker.read_bytes()
+        api.kill()
+        until(lambda: not (worker.exists() and worker.read_bytes()), 5)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 
@@ -119,6 +120,11 @@ class Server(Api):
         assert self.process.poll() is None, self.log.read_text()
         return self
 
+    def processes(self):
+        """The ids of the server and its children, on Linux."""
+        pid = self.process.pid
+        return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+
     def kill(self):
         self.process.kill()
         self.process.wait()
@@ -148,7 +154,7 @@ class InProcess(Api):
         async def serve():
             self._loop, self._task = asyncio.get_running_loop(), asyncio.current_task()
             with suppress(asyncio.CancelledError):
-                await _serve(services.use(self.services), self._listener, self.url)
+                await _serve(services.use(self.services), self._listener, self.url, apart=False)
 
         self._thread = threading.Thread(target=asyncio.run, args=(serve(),), daemon=True)
         self._thread.start()

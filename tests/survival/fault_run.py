@@ -189,11 +189,10 @@ class FaultRun:
 
     def _fill_disk(self):
         """For a while every write by the server fails, as on a full disk. Then it has room."""
-        pid, unlimited = self.api.process.pid, resource.RLIM_INFINITY
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, unlimited))
-        time.sleep(2)
-        resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
-        time.sleep(1)
+        for largest, seconds in ((0, 2), (resource.RLIM_INFINITY, 1)):
+            for pid in self.api.processes():
+                resource.prlimit(pid, resource.RLIMIT_FSIZE, (largest, resource.RLIM_INFINITY))
+            time.sleep(seconds)
         self.counts["full disks"] += 1
 
     def _settle(self):
