@@ -10,9 +10,11 @@ from bidloom.services import Services
 from bidloom.settings import Settings
 from tests.support.receiver import Receiver
 
-QUIET = {
+OFFLINE = {
     "AGENT_FRAMEWORK_USER_AGENT_DISABLED": "true",
     "HF_HUB_DISABLE_TELEMETRY": "1",
+    # A process that misses its injected credential must fail, not look for a managed identity.
+    "AZURE_TOKEN_CREDENTIALS": "EnvironmentCredential",
 }
 _SERVICES = ("BIDLOOM_", "AZURE_", "FOUNDRY_", "OTEL_", "APPLICATIONINSIGHTS_", "WEBSITE_")
 
@@ -22,7 +24,7 @@ def pytest_configure():
     for name in list(os.environ):
         if name.startswith(_SERVICES) and not name.startswith("BIDLOOM_TEST_"):
             del os.environ[name]
-    os.environ.update(QUIET)
+    os.environ.update(OFFLINE)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # each test server would compile the app anew
 
 

@@ -7,9 +7,11 @@ import sys
 
 from tests.azure.tools import ROOT
 
+# A script and not `-c`, because the server's worker process runs a script's top level again.
 _LAUNCH = """
 import os, sys
-os.chdir(sys.argv.pop(1))
+os.chdir({app!r})
+sys.path.append({root!r})
 sys.path.insert(0, os.getcwd())
 sys.modules.update(huggingface_hub=None, onnxruntime=None)
 from bidloom import cli, identity
@@ -17,7 +19,8 @@ assert cli.__file__.startswith(os.getcwd())
 from tests.agents.support import FakeCredential
 from tests.azure.azurite import Identity
 identity.credential, identity.async_credential = Identity, FakeCredential
-cli.main()
+if __name__ == "__main__":
+    cli.main()
 """
 
 
@@ -36,8 +39,9 @@ def deploy(scratch):
     for name in packaged(ROOT, scratch):
         (app / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, app / name)
-    launch = f"import sys; sys.path.append({str(ROOT)!r}){_LAUNCH}"
-    return app, [sys.executable, "-P", "-c", launch, str(app)]
+    launch = scratch / "launch.py"
+    launch.write_text(_LAUNCH.format(app=str(app), root=str(ROOT)))
+    return app, [sys.executable, "-P", str(launch)]
 
 
 def contents(folder):
