@@ -43,6 +43,7 @@ async def take_decision(work: Work, approval_id: str, timed_out: bool) -> dict[s
     outbox = work.store.outbox
     if approval.kind == "sign_off" and approval.state != "approved":
         await work.note(state="waiting", stage=UNSIGNED)
+        await asyncio.to_thread(outbox.strike, Errand(kind="start", job=work.job))
     else:
         await asyncio.to_thread(outbox.note, Errand(kind="start", job=work.job))
         await work.note(state="running")

@@ -74,7 +74,7 @@ async def see_through(services: Services, submission: Submission, uploads: Seque
             with suppress(Conflict, NotFound):
                 await visit.act(lambda: lifecycle.cancel(services.runs, visit.run_id))
             raise
-        if not await visit.see_delivered(run):
+        if not await visit.see_off(run):
             click.echo("An event was not delivered. `bidloom serve` will go on trying.", err=True)
         return run
 

@@ -7,9 +7,11 @@ must not be finished with another model, or with nobody to notify.
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
+import grpc
 from azure.durable_functions import DurableFunctionsClient
+from durabletask.client import OrchestrationStatus
 
 from bidloom.host.host import Seat, hosting
 from bidloom.runs.dispatch import dispatching
@@ -18,8 +20,7 @@ from bidloom.runs.model import Run
 from bidloom.services import Services
 
 _POLL_SECONDS = 0.03
-_DELIVERY_SECONDS = 20
-_LAST_EVENT = {"published": "bidloom.proposal.published", "failed": "bidloom.run.failed"}
+_PARTING_SECONDS = 20
 
 
 class Visit:
@@ -43,18 +44,31 @@ class Visit:
             yield await asyncio.to_thread(self.services.runs.get, self.run_id)
             await asyncio.sleep(_POLL_SECONDS)
 
-    async def see_delivered(self, run: Run) -> bool:
-        """Stay for the first try of the run's events. The next host retries any that failed."""
+    async def see_off(self, run: Run) -> bool:
+        """Stay until nothing of the run is left to do, and its events have had their first try.
+        False if one was not delivered, which a server will then retry."""
         channels = {channel.name for channel in self.services.channels}
-        deadline, last = time.monotonic() + _DELIVERY_SECONDS, _LAST_EVENT.get(run.state)
-        while channels and time.monotonic() < deadline:
-            await self._hub()
-            events = await asyncio.to_thread(events_of, self.services.runs, run.id)
-            announced = last is None or any(event.type == last for event in events)
-            if announced and all(channels <= {d.channel for d in e.deliveries} for e in events):
-                return all(event.reached(channel) for event in events for channel in channels)
+        deadline = time.monotonic() + _PARTING_SECONDS
+        while time.monotonic() < deadline:
+            if await self._is_wound_up(run):
+                events = await asyncio.to_thread(events_of, self.services.runs, run.id)
+                if all(channels <= {d.channel for d in e.deliveries} for e in events):
+                    return all(event.reached(channel) for event in events for channel in channels)
             await asyncio.sleep(_POLL_SECONDS)
         return not channels
+
+    async def _is_wound_up(self, run: Run) -> bool:
+        """A run shows as published a moment before its manifest and its event exist."""
+        outbox = self.services.runs.outbox
+        errands = await asyncio.to_thread(lambda: [*map(outbox.read, outbox.keys())])
+        binding = await self._hub()
+        if any(errand and errand.job.run == run.id for errand in errands):
+            return False
+        with suppress(grpc.RpcError):  # its owner has just left
+            async with DurableFunctionsClient(binding) as client:
+                state = await client.get_orchestration_state(run.job.instance)
+                return state is None or state.runtime_status != OrchestrationStatus.RUNNING
+        return False
 
     async def _hub(self) -> str:
         while True:

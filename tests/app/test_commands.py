@@ -51,9 +51,11 @@ def test_two_commands_share_a_folder_and_both_notify(stocked_home, tmp_path, rec
 
 
 def test_with_no_terminal_research_is_rejected(stocked_home, tmp_path):
+    home = stocked_home()
     with ModelServer() as web:
         arguments = "draft", "--text", BRIEF, "--research", "Any news?", "--out", tmp_path
-        done = run_bidloom(*arguments, home=stocked_home(), **research_settings(web))
+        done = run_bidloom(*arguments, home=home, **research_settings(web))
+    assert not list(home.glob("runs/local/outbox/*/*"))
     assert "Any news?" in done.stderr and "no terminal" in done.stderr
     assert "Web research was rejected" in (tmp_path / "proposal.md").read_text()
     assert not web.requests
