@@ -134,9 +134,9 @@ def embedding_ms() -> float:
     from bidloom.settings import load_settings
 
     model, times = LocalModel(load_settings().embedding_model), []
-    for _ in range(100):
+    for site in range(100):
         start = time.perf_counter()
-        model.embed(["How often do you test that customer backups can be restored?"])
+        model.embed([f"How often do you test that backups at site {site} can be restored?"])
         times.append((time.perf_counter() - start) * 1000)
     return float(np.percentile(times, 95))
 
